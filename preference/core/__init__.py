@@ -1,0 +1,1 @@
+"""Plain Python: everything about pairs that needs no database."""

@@ -1,0 +1,1 @@
+"""Judges score which answer is better, without knowing the label."""

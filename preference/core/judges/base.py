@@ -1,0 +1,35 @@
+"""What a judge is asked and what it answers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from preference.core.schemas import Message
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison:
+    """A pair without its label and defect. Swapping the answers must give 1 − signal."""
+
+    prompt: list[Message]  # as the trainer sees it
+    passages: tuple[str, ...]
+    first: str
+    second: str
+
+
+@dataclass(frozen=True, slots=True)
+class Opinion:
+    signal: float | None = None  # that the first answer is better; None abstains
+    decisive: bool = False  # false: a hint for ordering and disagreement, which can't approve a pair
+    inconsistent: bool = False  # the judge changed its mind when the sides were swapped
+    failed: bool = False
+    first_unsupported: str = ""  # a sentence of that answer which the evidence doesn't support
+    second_unsupported: str = ""
+    rationale: str = ""  # for leads only
+
+
+class Judge(Protocol):
+    name: str
+    cost: int  # judges run cheapest first; one with a cost above 0 skips pairs that are already rejected
+
+    def judge(self, comparisons: Sequence[Comparison]) -> list[Opinion]: ...

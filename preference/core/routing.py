@@ -1,0 +1,127 @@
+"""From what the checks found, the policy and what people decided, to a pair's state."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from preference.core.filters.report import FilterReport
+from preference.core.judges.panel import Panel
+from preference.core.policy import Policy
+from preference.core.reasons import Reason
+from preference.core.schemas import State
+
+# How far under its floor a score may be and still go to a person.
+BORDERLINE_WIDTH = 0.25
+WEAK_SIGNAL_WIDTH = 0.30
+
+# No vote and no lead lifts these; only an edit does.
+HARD = int(
+    Reason.EMPTY_ANSWER
+    | Reason.IDENTICAL_SIDES
+    | Reason.DUPLICATE
+    | Reason.REASONING_LEAK
+    | Reason.CONTROL_TOKENS
+    | Reason.WITHDRAWN
+)
+OUT_OF_POLICY = int(Reason.LENGTH_BAND | Reason.SEPARABLE)
+# A vote says which answer is better, so it answers these and no others.
+ABOUT_PREFERENCE = int(
+    Reason.CONTRADICTION
+    | Reason.JUDGE_DISAGREEMENT
+    | Reason.WEAK_SIGNAL
+    | Reason.UNJUDGED
+    | Reason.AUDIT_SAMPLE
+)
+SECOND_STEP = int(Reason.BORDERLINE_SEPARABILITY | Reason.UNGROUNDED | Reason.PROMPT_INJECTION)
+
+
+class Ruling(StrEnum):
+    """What people have decided about a pair."""
+
+    NONE = ""
+    REVIEW = "review"  # a lead wants votes on it
+    CONFIRMED = "confirmed"
+    DISPUTED = "disputed"
+    BOTH_GOOD = "both_good"
+    BOTH_BAD = "both_bad"
+    DROPPED = "dropped"
+
+
+class Findings(NamedTuple):
+    """All that routing needs from the checks, so a new policy routes a pair without checking it again."""
+
+    flags: int  # the reasons that no threshold governs
+    length_ratio: float | None
+    artifact_resistance: float
+    preference_signal: float | None
+    majority_agrees: bool
+    draw: float  # from 0 to 1, fixed for the pair; the audit sample takes the lowest
+
+
+def findings_of(report: FilterReport, panel: Panel, draw: float = 1.0, flags: int = 0) -> Findings:
+    for flag in report.flags:
+        flags |= flag.reason.value
+    for found, reason in (
+        (report.cue_is_defect, Reason.BORDERLINE_SEPARABILITY),
+        (panel.failed, Reason.UNJUDGED),
+        (panel.disagreement, Reason.JUDGE_DISAGREEMENT),
+        (panel.ungrounded, Reason.UNGROUNDED),
+    ):
+        if found:
+            flags |= reason.value
+    return Findings(
+        flags, report.length_ratio, report.artifact_resistance, panel.signal, panel.majority_agrees, draw
+    )
+
+
+def in_length_band(ratio: float, policy: Policy) -> bool:
+    return policy.length_ratio_min <= ratio <= policy.length_ratio_max
+
+
+def reasons_for(findings: Findings, policy: Policy) -> int:
+    reasons = findings.flags
+    if findings.length_ratio is not None and not in_length_band(findings.length_ratio, policy):
+        reasons |= Reason.LENGTH_BAND.value
+    shortfall = policy.artifact_resistance_floor - findings.artifact_resistance
+    if shortfall > 0:
+        reasons |= (
+            Reason.SEPARABLE if shortfall > BORDERLINE_WIDTH else Reason.BORDERLINE_SEPARABILITY
+        ).value
+    if findings.preference_signal is None:
+        reasons |= Reason.UNJUDGED.value
+    elif findings.preference_signal < policy.preference_signal_floor or findings.preference_signal == 0.5:
+        reasons |= Reason.WEAK_SIGNAL.value
+    if policy.judge_disagreement == "majority" and findings.majority_agrees:
+        reasons &= ~Reason.JUDGE_DISAGREEMENT.value
+    if not reasons and findings.draw < policy.audit_sample:
+        return Reason.AUDIT_SAMPLE.value
+    return reasons
+
+
+def route(
+    findings: Findings, policy: Policy, ruling: str = Ruling.NONE, cleared: int = 0
+) -> tuple[State, int]:
+    """A pair's state and every reason that it carries. `cleared` holds the reasons that people lifted."""
+    reasons = reasons_for(findings, policy)
+    if reasons & HARD or ruling in (Ruling.DROPPED, Ruling.BOTH_GOOD, Ruling.BOTH_BAD):
+        return State.REJECTED, reasons
+    standing = reasons & ~cleared
+    if standing & OUT_OF_POLICY:
+        return State.REJECTED, reasons
+    if ruling == Ruling.DISPUTED:
+        return State.DISPUTED, reasons
+    if ruling == Ruling.CONFIRMED:
+        return State.IN_REVIEW if standing & ~ABOUT_PREFERENCE else State.APPROVED, reasons
+    if ruling == Ruling.REVIEW:
+        return State.IN_REVIEW, reasons
+    if _judges_reject(findings, policy, standing):
+        return State.REJECTED, reasons
+    return State.IN_REVIEW if standing else State.APPROVED, reasons
+
+
+def _judges_reject(findings: Findings, policy: Policy, reasons: int) -> bool:
+    signal = findings.preference_signal
+    if reasons & Reason.JUDGE_DISAGREEMENT.value:
+        # A wrong label is worth a person's time: swapped, it is a good pair.
+        outvoted = policy.judge_disagreement == "majority" and signal is not None and signal < 0.5
+        return outvoted or policy.judge_disagreement == "reject"
+    return signal is not None and signal < policy.preference_signal_floor - WEAK_SIGNAL_WIDTH

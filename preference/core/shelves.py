@@ -1,0 +1,40 @@
+"""What an engine is given and what it gives back."""
+
+from collections import Counter
+from collections.abc import Sequence, Set
+from dataclasses import dataclass, field
+
+from preference.core.policy import Policy
+from preference.core.schemas import GeneratedPreferenceCandidate
+from preference.core.spans import SpanKind
+
+
+@dataclass(frozen=True, slots=True)
+class SourceSpan:
+    # Ids differ between databases. They are references only, and must never steer a choice.
+    id: int
+    document_id: int
+    text: str
+    kind: SpanKind = SpanKind.PROSE
+    heading: str = ""
+    title: str = ""
+    language: str = "en"
+    pairs: int = 0  # how many pairs earlier runs and rounds made from it
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """One job's work. The shelf is a few hundred spans of one split, in reading order."""
+
+    shelf: Sequence[SourceSpan]
+    count: int  # candidates to make, counterweights included; never more
+    seed: int
+    policy: Policy
+    used_keys: Set[int] = frozenset()  # of the pairs already made from this shelf
+
+
+@dataclass(slots=True)
+class Batch:
+    candidates: list[GeneratedPreferenceCandidate] = field(default_factory=list)
+    skipped: Counter[str] = field(default_factory=Counter)  # cause, as a phrase for leads -> how often
+    exhausted: bool = False  # the shelf has nothing more to give
