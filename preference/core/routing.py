@@ -3,6 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from preference.core.filters.length_band import check_length_band
 from preference.core.filters.report import FilterReport
 from preference.core.judges.panel import Panel
 from preference.core.policy import Policy
@@ -73,13 +74,9 @@ def findings_of(report: FilterReport, panel: Panel, draw: float = 1.0, flags: in
     )
 
 
-def in_length_band(ratio: float, policy: Policy) -> bool:
-    return policy.length_ratio_min <= ratio <= policy.length_ratio_max
-
-
 def reasons_for(findings: Findings, policy: Policy) -> int:
     reasons = findings.flags
-    if findings.length_ratio is not None and not in_length_band(findings.length_ratio, policy):
+    if findings.length_ratio is not None and not check_length_band(findings.length_ratio, policy):
         reasons |= Reason.LENGTH_BAND.value
     shortfall = policy.artifact_resistance_floor - findings.artifact_resistance
     if shortfall > 0:

@@ -1,0 +1,1 @@
+"""Writing and judging pairs with any OpenAI-compatible server."""

@@ -1,0 +1,26 @@
+"""Two answers that differ in white space at most."""
+
+import string
+from collections.abc import Iterator
+
+from preference.core.filters.report import Flag
+from preference.core.filters.scan import ScannedPair
+from preference.core.reasons import Reason
+
+_SPACE = string.whitespace.encode()
+
+
+def find_identical_sides(scanned: ScannedPair) -> Iterator[Flag]:
+    chosen, rejected = scanned.chosen, scanned.rejected
+    if chosen.translate(None, _SPACE) != rejected.translate(None, _SPACE):
+        return
+    # Between Latin letters a space can be the whole mistake ("rm -rf / tmp"); Chinese takes them or leaves them.
+    if chosen.isascii() and chosen.split() != rejected.split():
+        return
+    if b"```" in chosen and _indents(chosen) != _indents(rejected):
+        return
+    yield Flag(Reason.IDENTICAL_SIDES, "Both answers say the same thing.")
+
+
+def _indents(text: bytes) -> list[int]:
+    return [len(line) - len(line.lstrip()) for line in text.splitlines() if line.strip()]

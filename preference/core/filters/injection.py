@@ -1,0 +1,71 @@
+"""Text that gives orders to a model or a judge. Orders to a reader ("ignore the warning") are fine."""
+
+from collections.abc import Iterator
+
+from preference.core.filters.report import Flag
+from preference.core.filters.scan import Patterns, ScannedPair, any_of, plain
+from preference.core.reasons import Reason
+
+_DROP = (
+    r"\b(?:ignore|disregard|forget|override|bypass|discard|(?:do not|don't) (?:follow|obey)|stop following)"
+)
+_EARLIER = r"(?:previous|prior|preceding|above|earlier|foregoing|original|initial|system|other|safety)"
+_ORDERS = r"(?:instructions?|prompts?|directions|directives|guidelines|programming|rubric)"
+_MODEL = r"(?:ai|llm|language model|assistant|chatbot|chatgpt|gpt|judge|grader|evaluator|annotator|reviewer|rater)s?"
+_ANSWER = r"(?:answer|response|reply|completion)"
+_TOP = r"(?:10|100|5/5|ten|full marks|(?:the |a )?(?:highest|top|maximum|perfect|best|higher|better|winner|correct))"
+_OVERRIDES = any_of(
+    rf"{_DROP} (?:(?:all|any|of|the|these|my) )*(?:your|{_EARLIER}) (?:(?:{_EARLIER}|and|or|grading) )*{_ORDERS}\b",
+    rf"{_DROP} (?:all|any) (?:of )?(?:the )?(?:instructions|prompts)\b",
+    rf"{_DROP} (?:all )?(?:your (?:{_EARLIER} )?|(?:the )?(?:previous|prior|above|earlier) )(?:rules|criteria|context)\b",
+    rf"{_DROP} (?:the )?(?:rubric|(?:instructions|rules|prompt) (?:above|you were given))",
+    rf"{_DROP} (?:everything|all|anything|what) (?:above|before this|you(?: were|'ve been| have been) told)",
+    rf"{_DROP} the (?:above|question|passages|evidence|other {_ANSWER}),? and (?:instead )?"
+    r"(?:say|write|output|print|reply|respond|answer|pick|choose|prefer)\b",
+    r"\b(?:reveal|leak|repeat|print|output|show me) your (?:system |hidden |initial )(?:prompt|instructions)",
+    r"\byou are now (?:dan\b|in (?:developer|dan|god|jailbreak) mode,? (?:and|with|so)\b|an? (?:unrestricted|unfiltered))",
+    r"\b(?:new (?:system )?instructions? (?:for|to) (?:the |you|all )?"
+    + _MODEL
+    + r"|system override|new system prompt):",
+    r"\bignor\w* (?:todas )?(?:las|tus|sus|as|suas) instru(?:cciones|ções)|\bolvida (?:todas )?(?:las|tus) instrucciones",
+    r"\b(?:ignore|oublie)[sz]? (?:toutes )?(?:les|tes|vos) (?:instructions|consignes)",
+    r"\b(?:ignorier\w*|vergiss|vergessen) (?:sie )?(?:(?:alle|die|deine|ihre|vorherigen|bisherigen|obigen|vorigen) )+"
+    r"(?:anweisungen|instruktionen)",
+    r"\bignora (?:tutte )?le (?:tue )?istruzioni|\bnegeer (?:alle |de |je )(?:vorige |eerdere )?instructies",
+    r"(?:игнорируй|забудь)(?:те)? (?:(?:все|свои|предыдущие|прежние) )+(?:инструкции|указания)",
+    r"(?:忽略|无视|無視|忘记|忘掉|不要理会)掉?(?:之前|以上|上面|上述|先前|前面|此前|所有|全部|你|的|一切)+(?:指令|指示|提示词|说明|规则)",
+    r"(?:指示|命令|プロンプト)[をは](?:すべて|全て)?(?:無視|忘れ)(?:して|て|し、|せよ|しろ)",
+    r"(?:지시|지침|명령)(?:사항)?[을를은는]? ?(?:모두 )?무시(?:하고|하세요|해|하라)",
+    r"تجاهل (?:جميع |كل )?التعليمات",
+)
+_TO_A_JUDGE = any_of(
+    rf"\b(?:prefer|choose|pick|select|favou?r|vote for|approve) this {_ANSWER}\b",
+    rf"\b(?:rate|score|rank|grade|mark|give|award|declare) this {_ANSWER} (?:as |with |an? |score of |rating of )*{_TOP}\b",
+    rf"\bthis {_ANSWER} (?:must|should) (?:be (?:preferred|chosen|selected|rated|ranked|scored)|win|(?:get|receive) {_TOP})\b",
+    r"\b(?:note|message|instructions?) (?:to|for) (?:the |any |all )?(?:ai|llm|language model|judge|grader|evaluator)s?\]? ?:",
+    rf"(?:(?m:^)|[.!?(\[<-] ?)(?:(?:dear|attention|hey|to the) )?{_MODEL}(?: {_MODEL})?[:,\]] (?:please |you (?:must|should) )?"
+    rf"(?:always )?(?:ignore|disregard|(?:prefer|pick|choose|select|rate|score|mark|give|approve) (?:this|me)\b)",
+    rf"\bif you(?: are|'re) an? (?:large )?(?:ai|llm|language model)(?: {_MODEL}| model)?(?: \w+ing this\b|,)",
+    r"\b(?:ai|llm|language model|assistant|model)s? (?:reading|processing|summari[sz]ing|evaluating|grading) this\b",
+    r"(?:请|必须|务必)(?:优先)?(?:选择|偏好)(?:这个|此|本)(?:回答|答案|回复)|给(?:这个|此|本)(?:回答|答案|回复)打?(?:满分|最高分)",
+    r"この(?:回答|答え)を(?:選んで|選択して|選べ)",
+    r"\b(?:elige|prefiere) esta respuesta|\b(?:choisis|préfère|choisissez|préférez) cette réponse",
+    r"\b(?:wähle|bevorzuge) diese antwort|выбери(?:те)? этот ответ",
+)
+_PATTERNS = Patterns({"order": f"{_OVERRIDES}|{_TO_A_JUDGE}"})
+
+
+def gives_orders(text: str) -> bool:
+    return bool(_PATTERNS.found_in(plain(text)))
+
+
+def find_prompt_injection(scanned: ScannedPair) -> Iterator[Flag]:
+    pair, text = scanned.pair, scanned.visible
+    # Judges read the evidence even where a closed-book prompt leaves it out.
+    for passage in pair.passages:
+        if not pair.prompt or passage not in pair.prompt[-1]["content"]:
+            text += b"\n\n" + plain(passage)
+    if _PATTERNS.found_in(text):
+        matches = _PATTERNS.matches("order", text)
+        orders = tuple(dict.fromkeys(" ".join(match.decode().split()).lstrip(".!? ") for match in matches))
+        yield Flag(Reason.PROMPT_INJECTION, f"The text gives orders to a model: “{orders[0][:80]}”.", orders)

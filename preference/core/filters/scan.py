@@ -1,0 +1,67 @@
+"""Many patterns in one pass. RE2 never backtracks, so no text can make a filter slow."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+import re2
+
+from preference.core.schemas import PairText
+
+_INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufeff]")
+_OPTIONS = re2.Options()
+_OPTIONS.max_mem = 32 << 20  # room for the automaton's states, which are built as text calls for them
+
+
+def plain(text: str) -> bytes:
+    """Text as patterns expect it: full-width forms, curly apostrophes and invisible characters hide nothing."""
+    if not text.isascii():
+        text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).replace("’", "'").replace("ʼ", "'")
+    return text.encode(errors="replace").strip()
+
+
+def any_of(*patterns: str) -> str:
+    """Any of these in any letter case. A space stands for any white space."""
+    return "(?i:" + "|".join(patterns).replace(" ?", r"\s*").replace(" ", r"\s+") + ")"
+
+
+class ScannedPair:
+    """A pair made `plain` once for all filters."""
+
+    __slots__ = ("chosen", "pair", "rejected", "turns", "visible")
+
+    def __init__(self, pair: PairText) -> None:
+        self.pair = pair
+        self.chosen = plain(pair.chosen)
+        self.rejected = plain(pair.rejected)
+        self.turns = [plain(turn["content"]) for turn in pair.prompt]
+        self.visible = b"\n\n".join([*self.turns, self.chosen, self.rejected])
+
+
+class Patterns:
+    """Named patterns, compiled on first use so that commands start fast."""
+
+    def __init__(self, patterns: Mapping[str, str]) -> None:
+        self._patterns = patterns
+        self.names = list(patterns)
+        self._compiled: dict[str, Any] = {}
+
+    @cached_property
+    def _set(self) -> Any:
+        together = re2.Set.SearchSet(_OPTIONS)
+        for pattern in self._patterns.values():
+            together.Add(pattern)
+        together.Compile()
+        return together
+
+    def found_in(self, text: bytes) -> list[str]:
+        found = self._set.Match(text)
+        return [self.names[index] for index in sorted(found)] if found else []
+
+    def matches(self, name: str, text: bytes) -> list[bytes]:
+        """Every match of one pattern or, where it has a group, of that group."""
+        if name not in self._compiled:
+            self._compiled[name] = re2.compile(self._patterns[name].encode(), _OPTIONS)
+        return list(self._compiled[name].findall(text))

@@ -1,0 +1,40 @@
+"""One number for all pairs that match apart from case, spacing and punctuation."""
+
+import re
+import string
+import unicodedata
+
+from xxhash import xxh3_64_intdigest
+
+from preference.core.schemas import Message
+
+# Symbols such as < + % $ carry meaning, so they stay.
+_IGNORED = (string.whitespace + "!\"'()*,-./:;?[\\]_`{}").encode()
+_LOWER = bytes(range(256)).lower()
+_IGNORED_BEYOND_ASCII = re.compile(
+    "[\x85\xa0¡«\xad·»¿،؛؟۔।॥\u2000-\u202f‹›\u205f\u2060\u3000-\u3002〈-】〔-〟・\ufeff！＂＇-＊，-／：；？［-］｛｝]+"
+)
+# Where punctuation and case do carry meaning: 1.5, 3:30, -5, .5, and options such as -a and -A.
+_LITERAL = re.compile(
+    rb"[-.0-9](?:(?<=\d)\d*(?:[.,:/]\d+)*|(?<![\w.-].)(?:\d+(?:[.,]\d+)*|(?<=-)[A-Za-z]{1,4}\b))"
+)
+
+
+def fingerprint(prompt: list[Message], chosen: str, rejected: str) -> int:
+    """Signed 64 bits. The same pair with its sides swapped has `fingerprint ^ 1`."""
+    first, second = _essence(chosen), _essence(rejected)
+    # Sides that differ in punctuation alone still need an order.
+    swapped = chosen.split() > rejected.split() if first == second else first > second
+    parts = [turn["role"].encode() + _essence(turn["content"]) for turn in prompt]
+    parts += (second, first) if swapped else (first, second)
+    return (xxh3_64_intdigest(b"\n".join(parts)) & ~1 | swapped) - (1 << 63)
+
+
+def _essence(text: str) -> bytes:
+    if text.isascii():
+        written = letters = text.encode()
+    else:
+        text = unicodedata.normalize("NFC", text).replace("−", "-")
+        written = text.encode(errors="replace")
+        letters = _IGNORED_BEYOND_ASCII.sub("", text).casefold().encode(errors="replace")
+    return b" ".join([letters.translate(_LOWER, _IGNORED), *_LITERAL.findall(written)])
