@@ -1,0 +1,83 @@
+"""What every reader makes of its format: a flat run of headings, paragraphs, items and tables."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from preference.core.errors import UserError
+
+
+class Kind(Enum):
+    HEADING = auto()
+    PARAGRAPH = auto()
+    ITEM = auto()
+    TABLE = auto()
+    WARNING = auto()
+    ASIDE = auto()  # code, captions and fragments: part of the text, but of no span
+
+
+@dataclass(slots=True)
+class Block:
+    kind: Kind
+    text: str = ""  # of a table, its caption
+    level: int = 0  # of a heading, or the depth of an item
+    number: int | None = None  # of an item in a numbered list
+    rows: list[list[str]] = field(default_factory=list)
+    page: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    title: str
+    blocks: list[Block]
+
+
+INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069"
+    "\ud800-\uf8ff\ufeff\ufffe\uffff]"
+)
+LIGATURES = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]+")
+UNSPACED = "\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
+WRAP_IN_UNSPACED = re.compile(f"(?<=[{UNSPACED}])\n(?=[{UNSPACED}])")
+TAKES_POWER = re.compile(r"(?:(?<![\d.,])(?:10|2)|(?<![^\W\d])(?:[kcmdµ]?m|ft|yd|mi|[b-z]))$")
+POWER = re.compile(r"[-−+]?\d{1,3}")
+FOOTNOTE_MARK = re.compile(r"[\d\s,–*∗†‡§¶-]+|\[.*\]|\(\d+\)")
+SUPERSCRIPTS = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
+ITEM_MARKER = re.compile(r"(?:[•◦▪▫■□●○‣⁃∙·➢►✓\uf0a7\uf0b7\uf0d8]\s*|[-–*+]\s+|\(?(\d{1,3})[.)]\s+)(?=\S)")
+
+
+def decode(data: bytes) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise UserError("The file is not UTF-8 text. Save it as UTF-8 and add it again.") from None
+
+
+def tidy(text: str) -> str:
+    """One line of visible text with single spaces."""
+    if not (text.isascii() and text.isprintable()):
+        text = WRAP_IN_UNSPACED.sub("", INVISIBLE.sub("", text))
+        text = LIGATURES.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+        text = unicodedata.normalize("NFC", text)
+    return " ".join(text.split())
+
+
+def superscript(before: str, raised: str) -> str:
+    """Raised text as plain text: a power stays a power, and a footnote mark goes."""
+    if POWER.fullmatch(raised) and TAKES_POWER.search(before[-8:]):
+        return raised.translate(SUPERSCRIPTS)
+    return "" if FOOTNOTE_MARK.fullmatch(raised.strip()) else raised
+
+
+def paragraph_or_item(text: str, depth: int = 0, page: int | None = None) -> Block:
+    """For formats in which a list's markers are typed into the text."""
+    if marker := ITEM_MARKER.match(text):
+        number = int(marker[1]) if marker[1] else None
+        return Block(Kind.ITEM, tidy(text[marker.end() :]), depth, number, page=page)
+    return Block(Kind.PARAGRAPH, tidy(text), page=page)
+
+
+def first_heading(blocks: list[Block]) -> str:
+    """The title, if the document opens with one."""
+    return next((block.text for block in blocks[:4] if block.kind is Kind.HEADING and block.level <= 1), "")

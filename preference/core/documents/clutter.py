@@ -1,0 +1,109 @@
+"""What is no content in any format: reference lists, contents, footnote marks and the labels of boxes."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from preference.core.documents.blocks import Block, Kind
+
+BACK_MATTER = re.compile(
+    r"(?:[\dA-Z]{1,2}(?:\.\d+)*\.? )?(?:references|bibliography|works cited|literature cited|citations|footnotes"
+    r"|endnotes|notes and references|external links|see also|further reading|(?:table of )?contents|on this page"
+    r"|in this article|related (?:articles|links|pages|topics|posts)|list of (?:figures|tables)|acknowledge?ments?"
+    r"|literatur(?:verzeichnis)?|einzelnachweise|weblinks|inhaltsverzeichnis|références|bibliographie|liens externes"
+    r"|table des matières|referencias|bibliografía|enlaces externos|参考文献|参考资料|目录|目次|脚注|المراجع):?",
+    re.IGNORECASE,
+)
+# These also head real content, so what is under them must look like references.
+MAYBE_BACK_MATTER = re.compile(r"notes|sources|index|references|contents", re.IGNORECASE)
+REFERENCE = re.compile(r"\b(?:19|20)\d\d[a-z]?[).,;]|https?://|\bdoi:|\bISBN\b|\bpp?\. ?\d|, \d+$")
+REFERENCE_ENTRY = re.compile(r"\[\^?\d{1,3}\]:? |\^ ")
+CONTENTS_ENTRY = re.compile(r"(?:\. ?){4}\. ?[\divx]{1,4}(?: |$)|…… ?\d")
+COPYRIGHT = re.compile(r"(?:copyright )?(?:©|\(c\) \d{4})|copyright \d{4}", re.IGNORECASE)
+CAPTION = re.compile(r"(?:Figure|Fig\.|Table|Listing|图|表) ?[A-Z]?\d+(?:[-.–]\d+)*(?:[.:：]| [-–—]| [A-Z])")
+MARK = re.compile(
+    r"`[^`]*`"
+    r"|\b(?:in|of|to|is|range|interval|press|[Pp]ress the|key|button) \[\d[\d, ]{0,20}\]"
+    r"|(?P<mark>(?:(?<=[.,;:!?)\"”。，])| )(?:\[[1-9]\d{0,2}(?:[,–-] ?\d{1,3}){0,9}\]){1,9}(?!\w)"
+    r"| ?\[(?:\^[\w-]{1,40}|citation needed|edit|note \d+)\])"
+)
+WARNING_WORDS = (
+    "warning|caution|danger|attention|warnung|vorsicht|achtung|gefahr|avertissement|advertencia|precaución"
+    "|peligro|警告|危险"
+)
+LABEL = re.compile(
+    rf"[^\w`\"“(]{{0,4}}(?:(?P<warning>{WARNING_WORDS})|note|notice|tip|hint|info|important)"
+    r"(?:\]|\s?[:：!]+|\.(?= )| [-–—](?= )|$|(?P<bare>(?= (?-i:[A-Z]))))\s*",
+    re.IGNORECASE,
+)
+
+
+def without_clutter(blocks: list[Block]) -> list[Block]:
+    return list(_unlabelled(map(_unmarked, _body(blocks))))
+
+
+def _body(blocks: list[Block]) -> Iterator[Block]:
+    skipped_level = None
+    for index, block in enumerate(blocks):
+        if block.kind is Kind.HEADING and (skipped_level is None or block.level <= skipped_level):
+            skipped_level = None
+        if block.kind is Kind.HEADING and skipped_level is not None and not _lists_sources(blocks, index):
+            skipped_level = None
+        if skipped_level is None and _heads_back_matter(blocks, index):
+            skipped_level = block.level if block.kind is Kind.HEADING else 9
+        if skipped_level is not None or CONTENTS_ENTRY.search(block.text):
+            continue
+        if not (REFERENCE_ENTRY.match(block.text) and REFERENCE.search(block.text)):
+            yield block
+
+
+def _heads_back_matter(blocks: list[Block], index: int) -> bool:
+    block = blocks[index]
+    if block.kind is Kind.HEADING and not MAYBE_BACK_MATTER.fullmatch(block.text):
+        return BACK_MATTER.fullmatch(block.text) is not None
+    named = block.kind in (Kind.HEADING, Kind.PARAGRAPH) and MAYBE_BACK_MATTER.fullmatch(block.text)
+    return bool(named) and _lists_sources(blocks, index)
+
+
+def _lists_sources(blocks: list[Block], heading: int) -> bool:
+    entries = []
+    for block in blocks[heading + 1 : heading + 12]:
+        if block.kind is Kind.HEADING:
+            break
+        entries.append(bool(REFERENCE.search(block.text) or REFERENCE_ENTRY.match(block.text)))
+    return 2 * sum(entries) >= len(entries)
+
+
+def _strip_marks(text: str) -> str:
+    return MARK.sub(lambda found: "" if found["mark"] else found[0], text).strip() if "[" in text else text
+
+
+def _unmarked(block: Block) -> Block:
+    if block.kind is Kind.ASIDE:
+        return block
+    block.text = _strip_marks(block.text)
+    block.rows = [[_strip_marks(cell) for cell in row] for row in block.rows]
+    if block.kind is Kind.PARAGRAPH and (CAPTION.match(block.text) or COPYRIGHT.match(block.text)):
+        block.kind = Kind.ASIDE
+    return block
+
+
+def _unlabelled(blocks: Iterable[Block]) -> Iterator[Block]:
+    """Takes "Note:" and "WARNING" off their text. A label on a line of its own is about what follows it."""
+    warned = False
+    for block in blocks:
+        label = LABEL.match(block.text) if block.kind not in (Kind.TABLE, Kind.ASIDE) else None
+        rest = block.text[label.end() :] if label else block.text
+        if label and not rest:
+            warned = bool(label["warning"])
+            continue
+        # "Warning Lights show faults" is no box, but "WARNING Lights get hot" is.
+        if label and block.kind is not Kind.HEADING and (label["bare"] is None or label[0].isupper()):
+            warned = warned or bool(label["warning"])
+            block = replace(block, text=rest[0].upper() + rest[1:])
+        if warned and block.kind in (Kind.PARAGRAPH, Kind.ITEM):
+            warned = block.kind is Kind.ITEM and not label
+            block = replace(block, kind=Kind.WARNING)
+        else:
+            warned = False
+        yield block

@@ -1,0 +1,82 @@
+"""Plain text: blank lines, underlines, markers and indentation are all the structure it has."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from preference.core.documents.blocks import (
+    ITEM_MARKER,
+    Block,
+    Kind,
+    Outline,
+    decode,
+    first_heading,
+    paragraph_or_item,
+    tidy,
+)
+from preference.core.documents.clutter import LABEL
+from preference.core.documents.hyphens import Vocabulary
+from preference.core.documents.sentences import introduces, is_finished
+
+RULE = re.compile(r"([=~^*#_+-])\1{2,}")
+HASHES = re.compile(r"(#{1,6}) (?=\S)")
+COLUMNS = re.compile(r"[^\s.:] {3,}\S|\S\t")
+CODE_LINE = re.compile(r"^(?:\$|>>>|#|//) |[{};]$| = | --?[a-z]|^[+|].*[+|]$|^\.\. ")
+PAGE_NUMBER = re.compile(r"(?:Page )?\d{1,4}(?: of \d+)?|- \d+ -|.*\[Page \d+\]")
+
+
+def read(data: bytes) -> Outline:
+    text = decode(data).replace("\0", "")
+    vocabulary = Vocabulary([text])
+    lines = [line.rstrip() for line in text.splitlines()]
+    blocks: list[Block] = []
+    for filled, run in groupby(lines, bool):
+        chunk = list(run)
+        if filled and not (len(chunk) == 1 and PAGE_NUMBER.fullmatch(chunk[0].strip())):
+            blocks += _chunk(chunk, vocabulary)
+    return Outline(first_heading(blocks), blocks)
+
+
+def _chunk(lines: list[str], vocabulary: Vocabulary) -> Iterator[Block]:
+    """The blocks in a run of lines with no blank one among them."""
+    while lines and RULE.fullmatch(lines[0].strip()):
+        lines = lines[1:]
+    if not lines:
+        return
+    first = lines[0].strip()
+    underlined = len(lines) > 1 and RULE.fullmatch(lines[1].strip())
+    hashes = HASHES.match(lines[0])
+    if underlined or (hashes and len(lines) == 1) or _is_heading(first, alone=len(lines) == 1):
+        yield Block(Kind.HEADING, tidy(first.strip("#= ")), len(hashes[1]) if hashes else 1)
+        lines = lines[1:]
+    lines = [line for line in lines if not RULE.fullmatch(line.strip())]
+    odd = sum(bool(CODE_LINE.search(line.strip()) or COLUMNS.search(line.strip()[4:])) for line in lines)
+    if lines and 2 * odd >= len(lines) and not is_finished(lines[-1]):
+        yield Block(Kind.ASIDE, "\n".join(map(tidy, lines)))
+        return
+    for paragraph in _paragraphs(lines):
+        indent = len(paragraph[0]) - len(paragraph[0].lstrip())
+        yield paragraph_or_item(vocabulary.unwrap([line.strip() for line in paragraph]), min(indent, 20))
+
+
+def _is_heading(line: str, alone: bool) -> bool:
+    words = line.split()
+    if len(line) > 70 or len(words) > 9 or is_finished(line) or introduces(line) or CODE_LINE.search(line):
+        return False
+    if label := LABEL.match(line):
+        return label.end() == len(line)
+    numbered = ITEM_MARKER.match(line)
+    return (line.isupper() and not numbered) or (alone and line[0].isalnum() and not line[0].islower())
+
+
+def _paragraphs(lines: list[str]) -> list[list[str]]:
+    """A line that ends a sentence ends its paragraph too, unless the text is wrapped and the line is full."""
+    width = max(map(len, lines), default=0)
+    paragraphs: list[list[str]] = []
+    for before, line in zip(["", *lines], lines, strict=False):
+        ended = is_finished(before) and (width > 130 or len(before) + len(line.split()[0]) < 0.8 * width)
+        labelled = is_finished(before) and LABEL.match(line.strip())
+        if not paragraphs or ended or labelled or ITEM_MARKER.match(line.strip()):
+            paragraphs.append([])
+        paragraphs[-1].append(line)
+    return paragraphs

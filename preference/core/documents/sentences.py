@@ -1,0 +1,48 @@
+"""Where a paragraph may be cut, and whether it reads as prose."""
+
+import re
+
+CLOSERS = "\"'”’»)\\]）」』"
+STOP = re.compile(rf"[.!?؟।۔][{CLOSERS}]{{0,3}} (?=\S)|[。！？][{CLOSERS}]{{0,3}} ?|`[^`]{{0,200}}`")
+FINISHED = re.compile(rf"[.!?؟।۔。！？…][{CLOSERS}]{{0,3}}$")
+ABBREVIATION = re.compile(
+    r"(?<![^\s(.])(?:[A-Za-z]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|Nos?|Figs?|Eq|Sec|Ch|Vol|Inc|Ltd|Co|vs|cf|al|pp|ca|approx"
+    r"|resp|incl|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|bzw|Nr)$"
+)
+INLINE_CODE = re.compile(r"`[^`]*`")
+LETTER = re.compile(r"[^\W\d_]")
+DENSE = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+
+
+def split_sentences(text: str) -> list[str]:
+    """Each sentence keeps the space after it, so joined they are the text again."""
+    sentences, start = [], 0
+    for stop in STOP.finditer(text):
+        if stop[0][0] == "`" or stop.end() == len(text):
+            continue
+        abbreviated = stop[0] == ". " and ABBREVIATION.search(text, max(0, stop.start() - 7), stop.start())
+        if stop[0][0] in ".!?" and (abbreviated or text[stop.end()].islower()):
+            continue
+        sentences.append(text[start : stop.end()])
+        start = stop.end()
+    return [*sentences, text[start:]]
+
+
+def is_finished(text: str) -> bool:
+    return FINISHED.search(text.rstrip()[-4:]) is not None
+
+
+def introduces(text: str) -> bool:
+    return text.endswith((":", "："))
+
+
+def weight(text: str) -> int:
+    """Length, with a Chinese, Japanese or Korean character counted for the two that it is worth."""
+    return len(text) if text.isascii() else len(text) + len(DENSE.findall(text))
+
+
+def is_wordy(text: str) -> bool:
+    """False for formulas, rows of numbers and bare addresses."""
+    words = INLINE_CODE.sub("code", text).split()
+    plain = sum(len(word) for word in words if "://" not in word and LETTER.match(word.lstrip("(\"'“")))
+    return 2 * plain > sum(map(len, words)) or len(DENSE.findall(text)) > len(words)

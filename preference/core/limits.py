@@ -1,0 +1,31 @@
+"""How much input the product takes. Each limit is far above real use; past it comes a quick refusal."""
+
+from zipfile import ZipFile
+
+from preference.core.errors import UserError
+
+MB = 1_000_000
+
+DOCUMENT_BYTES = 200 * MB  # PDF and DOCX, which are mostly pictures
+TEXT_BYTES = 20 * MB  # Markdown, text and HTML files, and the text of any document
+DOCUMENT_XML_BYTES = 60 * MB  # the unpacked text and markup of a DOCX
+PDF_PAGES = 10_000
+
+IMPORT_BYTES = 20_000 * MB
+WORKBOOK_BYTES = 500 * MB  # an xlsx file unpacked; unlike the other formats, it is held in memory
+WORKBOOK_CELLS = 20_000_000
+ROW_GROUP_BYTES = 2_000 * MB  # one Parquet row group unpacked
+ROW_BYTES = 10 * MB
+MESSAGE_CHARACTERS = 200_000
+NESTING = 100  # of JSON values, and of Markdown lists and quotes
+
+
+def check_size(size: int, limit: int, what: str = "The file") -> None:
+    if size > limit:
+        raise UserError(f"{what} is over the limit of {limit // MB:,} MB. Split it into smaller files.")
+
+
+def check_unpacked_size(archive: ZipFile, limit: int, suffix: str = "") -> None:
+    """Python's zipfile never yields more than the size that a member declares."""
+    size = sum(member.file_size for member in archive.infolist() if member.filename.endswith(suffix))
+    check_size(size, limit, "Unpacked, the file")
