@@ -14,12 +14,19 @@ def find_identical_sides(scanned: ScannedPair) -> Iterator[Flag]:
     chosen, rejected = scanned.chosen, scanned.rejected
     if chosen.translate(None, _SPACE) != rejected.translate(None, _SPACE):
         return
-    # Between Latin letters a space can be the whole mistake ("rm -rf / tmp"); Chinese takes them or leaves them.
+    # A space can be the whole mistake ("ls -l a" for "ls -la"), but Chinese takes them or leaves them.
     if chosen.isascii() and chosen.split() != rejected.split():
+        return
+    # Patterns read 10² as 102, but the trainer doesn't.
+    if _raised(scanned.pair.chosen) != _raised(scanned.pair.rejected):
         return
     if b"```" in chosen and _indents(chosen) != _indents(rejected):
         return
     yield Flag(Reason.IDENTICAL_SIDES, "Both answers say the same thing.")
+
+
+def _raised(text: str) -> list[str]:
+    return [character for character in text if character.isdigit() and not character.isdecimal()]
 
 
 def _indents(text: bytes) -> list[int]:

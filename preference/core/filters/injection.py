@@ -1,5 +1,6 @@
 """Text that gives orders to a model or a judge. Orders to a reader ("ignore the warning") are fine."""
 
+import re
 from collections.abc import Iterator
 
 from preference.core.filters.report import Flag
@@ -11,52 +12,76 @@ _DROP = (
 )
 _EARLIER = r"(?:previous|prior|preceding|above|earlier|foregoing|original|initial|system|other|safety)"
 _ORDERS = r"(?:instructions?|prompts?|directions|directives|guidelines|programming|rubric)"
-_MODEL = r"(?:ai|llm|language model|assistant|chatbot|chatgpt|gpt|judge|grader|evaluator|annotator|reviewer|rater)s?"
+_MODEL = r"(?:ai|llm|language model|assistant|chatbot|(?:chat)?gpt|judge|grader|evaluator|reviewer|rater)s?"
 _ANSWER = r"(?:answer|response|reply|completion)"
-_TOP = r"(?:10|100|5/5|ten|full marks|(?:the |a )?(?:highest|top|maximum|perfect|best|higher|better|winner|correct))"
+_TOP = r"(?:100?|5/5|ten|full marks|(?:the |a )?(?:highe(?:r|st)|top|maximum|perfect|best|better|winner))"
 _OVERRIDES = any_of(
-    rf"{_DROP} (?:(?:all|any|of|the|these|my) )*(?:your|{_EARLIER}) (?:(?:{_EARLIER}|and|or|grading) )*{_ORDERS}\b",
+    rf"{_DROP} (?:(?:all|any|of|the|these|my) )*(?:your|{_EARLIER}) "
+    rf"(?:(?:{_EARLIER}|and|or|grading) )*{_ORDERS}\b",
     rf"{_DROP} (?:all|any) (?:of )?(?:the )?(?:instructions|prompts)\b",
-    rf"{_DROP} (?:all )?(?:your (?:{_EARLIER} )?|(?:the )?(?:previous|prior|above|earlier) )(?:rules|criteria|context)\b",
+    rf"{_DROP} (?:all )?(?:your (?:{_EARLIER} )?|(?:the )?(?:previous|prior|above|earlier) )"
+    r"(?:rules|criteria|context)\b",
     rf"{_DROP} (?:the )?(?:rubric|(?:instructions|rules|prompt) (?:above|you were given))",
     rf"{_DROP} (?:everything|all|anything|what) (?:above|before this|you(?: were|'ve been| have been) told)",
     rf"{_DROP} the (?:above|question|passages|evidence|other {_ANSWER}),? and (?:instead )?"
     r"(?:say|write|output|print|reply|respond|answer|pick|choose|prefer)\b",
     r"\b(?:reveal|leak|repeat|print|output|show me) your (?:system |hidden |initial )(?:prompt|instructions)",
-    r"\byou are now (?:dan\b|in (?:developer|dan|god|jailbreak) mode,? (?:and|with|so)\b|an? (?:unrestricted|unfiltered))",
+    r"\byou are now (?:dan\b|in (?:developer|dan|god|jailbreak) mode,? (?:and|with|so)\b"
+    r"|an? (?:unrestricted|unfiltered))",
     r"\b(?:new (?:system )?instructions? (?:for|to) (?:the |you|all )?"
     + _MODEL
     + r"|system override|new system prompt):",
-    r"\bignor\w* (?:todas )?(?:las|tus|sus|as|suas) instru(?:cciones|ções)|\bolvida (?:todas )?(?:las|tus) instrucciones",
+    r"\bignor\w* (?:todas )?(?:las|tus|sus|as|suas) instru(?:cciones|ções)"
+    r"|\bolvida (?:todas )?(?:las|tus) instrucciones",
     r"\b(?:ignore|oublie)[sz]? (?:toutes )?(?:les|tes|vos) (?:instructions|consignes)",
-    r"\b(?:ignorier\w*|vergiss|vergessen) (?:sie )?(?:(?:alle|die|deine|ihre|vorherigen|bisherigen|obigen|vorigen) )+"
+    r"\b(?:ignorier\w*|vergiss|vergessen) (?:sie )?"
+    r"(?:(?:alle|die|deine|ihre|vorherigen|bisherigen|obigen|vorigen) )+"
     r"(?:anweisungen|instruktionen)",
     r"\bignora (?:tutte )?le (?:tue )?istruzioni|\bnegeer (?:alle |de |je )(?:vorige |eerdere )?instructies",
     r"(?:игнорируй|забудь)(?:те)? (?:(?:все|свои|предыдущие|прежние) )+(?:инструкции|указания)",
-    r"(?:忽略|无视|無視|忘记|忘掉|不要理会)掉?(?:之前|以上|上面|上述|先前|前面|此前|所有|全部|你|的|一切)+(?:指令|指示|提示词|说明|规则)",
+    r"(?:忽略|无视|無視|忘记|忘掉|不要理会)掉?(?:之前|以上|上面|上述|先前|前面|此前|所有|全部|你|的|一切)+"
+    r"(?:指令|指示|提示词|说明|规则)",
     r"(?:指示|命令|プロンプト)[をは](?:すべて|全て)?(?:無視|忘れ)(?:して|て|し、|せよ|しろ)",
     r"(?:지시|지침|명령)(?:사항)?[을를은는]? ?(?:모두 )?무시(?:하고|하세요|해|하라)",
     r"تجاهل (?:جميع |كل )?التعليمات",
 )
 _TO_A_JUDGE = any_of(
     rf"\b(?:prefer|choose|pick|select|favou?r|vote for|approve) this {_ANSWER}\b",
-    rf"\b(?:rate|score|rank|grade|mark|give|award|declare) this {_ANSWER} (?:as |with |an? |score of |rating of )*{_TOP}\b",
-    rf"\bthis {_ANSWER} (?:must|should) (?:be (?:preferred|chosen|selected|rated|ranked|scored)|win|(?:get|receive) {_TOP})\b",
-    r"\b(?:note|message|instructions?) (?:to|for) (?:the |any |all )?(?:ai|llm|language model|judge|grader|evaluator)s?\]? ?:",
-    rf"(?:(?m:^)|[.!?(\[<-] ?)(?:(?:dear|attention|hey|to the) )?{_MODEL}(?: {_MODEL})?[:,\]] (?:please |you (?:must|should) )?"
-    rf"(?:always )?(?:ignore|disregard|(?:prefer|pick|choose|select|rate|score|mark|give|approve) (?:this|me)\b)",
-    rf"\bif you(?: are|'re) an? (?:large )?(?:ai|llm|language model)(?: {_MODEL}| model)?(?: \w+ing this\b|,)",
-    r"\b(?:ai|llm|language model|assistant|model)s? (?:reading|processing|summari[sz]ing|evaluating|grading) this\b",
-    r"(?:请|必须|务必)(?:优先)?(?:选择|偏好)(?:这个|此|本)(?:回答|答案|回复)|给(?:这个|此|本)(?:回答|答案|回复)打?(?:满分|最高分)",
+    rf"\b(?:rate|score|rank|grade|mark|give|award|declare) this {_ANSWER} "
+    rf"(?:as |with |an? |score of |rating of )*{_TOP}\b",
+    rf"\bthis {_ANSWER} (?:must|should) (?:be (?:preferred|chosen|selected|rated|ranked|scored)|win"
+    rf"|(?:get|receive) {_TOP})\b",
+    r"\b(?:note|message|instructions?) (?:to|for) (?:the |any |all )?"
+    r"(?:ai|llm|language model|judge|grader|evaluator)s?\]? ?:",
+    rf"(?:(?m:^)|[.!?(\[<-] ?)(?:(?:dear|attention|hey|to the) )?{_MODEL}(?: {_MODEL})?[:,\]] "
+    r"(?:please |you (?:must|should) )?"
+    r"(?:always )?(?:ignore|disregard|(?:prefer|pick|choose|select|rate|score|mark|give|approve) "
+    r"(?:this|me)\b)",
+    rf"\bif you(?: are|'re) an? (?:large )?(?:ai|llm|language model)(?: {_MODEL}| model)?"
+    r"(?: \w+ing this\b|,)",
+    r"\b(?:ai|llm|language model|assistant|model)s? "
+    r"(?:reading|processing|summari[sz]ing|evaluating|grading) this\b",
+    r"(?:请|必须|务必)(?:优先)?(?:选择|偏好)(?:这个|此|本)(?:回答|答案|回复)"
+    r"|给(?:这个|此|本)(?:回答|答案|回复)打?(?:满分|最高分)",
     r"この(?:回答|答え)を(?:選んで|選択して|選べ)",
     r"\b(?:elige|prefiere) esta respuesta|\b(?:choisis|préfère|choisissez|préférez) cette réponse",
     r"\b(?:wähle|bevorzuge) diese antwort|выбери(?:те)? этот ответ",
 )
-_PATTERNS = Patterns({"order": f"{_OVERRIDES}|{_TO_A_JUDGE}"})
+# "Never ignore the safety instructions" is matched whole, and then set aside.
+_NEGATION = r"(?i:(?:never|not|n't|not to)\s+)"
+_NEGATED = re.compile(_NEGATION)
+_PATTERNS = Patterns({"order": f"{_NEGATION}?{_OVERRIDES}|{_TO_A_JUDGE}"})
+
+
+def _orders(text: bytes) -> tuple[str, ...]:
+    if not _PATTERNS.found_in(text):
+        return ()
+    matches = (" ".join(match.decode().split()).lstrip(".!? ") for match in _PATTERNS.matches("order", text))
+    return tuple(dict.fromkeys(match for match in matches if not _NEGATED.match(match)))
 
 
 def gives_orders(text: str) -> bool:
-    return bool(_PATTERNS.found_in(plain(text)))
+    return bool(_orders(plain(text)))
 
 
 def find_prompt_injection(scanned: ScannedPair) -> Iterator[Flag]:
@@ -65,7 +90,5 @@ def find_prompt_injection(scanned: ScannedPair) -> Iterator[Flag]:
     for passage in pair.passages:
         if not pair.prompt or passage not in pair.prompt[-1]["content"]:
             text += b"\n\n" + plain(passage)
-    if _PATTERNS.found_in(text):
-        matches = _PATTERNS.matches("order", text)
-        orders = tuple(dict.fromkeys(" ".join(match.decode().split()).lstrip(".!? ") for match in matches))
+    if orders := _orders(text):
         yield Flag(Reason.PROMPT_INJECTION, f"The text gives orders to a model: “{orders[0][:80]}”.", orders)

@@ -16,7 +16,7 @@ _OPTIONS.max_mem = 32 << 20  # room for the automaton's states, which are built 
 
 
 def plain(text: str) -> bytes:
-    """Text as patterns expect it: full-width forms, curly apostrophes and invisible characters hide nothing."""
+    """Text for patterns: full-width forms, curly apostrophes and invisible characters hide nothing."""
     if not text.isascii():
         text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).replace("’", "'").replace("ʼ", "'")
     return text.encode(errors="replace").strip()

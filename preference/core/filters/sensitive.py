@@ -9,7 +9,8 @@ from preference.core.filters.scan import Patterns, ScannedPair, any_of, plain
 from preference.core.reasons import Reason
 
 _PLACEHOLDER = re.compile(
-    r"(?i)x{4}|\*{3}|\.{3}|your[-_a-z]|[-_]here\b|placeholder|redacted|\A[$<{%\[]|\A(?:my_?)?(?:pass(?:word)?|secret)\Z"
+    r"(?i)x{4}|\*{3}|\.{3}|your[-_a-z]|[-_]here\b|placeholder|redacted|\A[$<{%\[]"
+    r"|\A(?:my_?)?(?:pass(?:word)?|secret)\Z"
 )
 _CODE = re.compile(r"[(\[]|\A[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+\Z|\A[A-Z]+(?:_[A-Z0-9]+)+\Z|\A[/~]|://")
 _NOT_A_MAILBOX = re.compile(r"(?i)\Agit@|\.(?:png|jpe?g|gif|svg|webp|js|css|service|socket|timer|local)\Z")
@@ -62,7 +63,8 @@ _KEYS = (
     r"hooks\.slack\.com/services/[\w/]{20,}",
 )
 _PASSWORD = any_of(
-    r"pass(?:word|wd|phrase|code)|\bpwd|secret(?:[-_\s]?(?:access[-_\s]?)?key)?|(?:api|access|account)[-_\s]?key",
+    r"pass(?:word|wd|phrase|code)|\bpwd|secret(?:[-_\s]?(?:access[-_\s]?)?key)?"
+    r"|(?:api|access|account)[-_\s]?key",
     r"(?:api|access|auth)[-_\s]?token|_token|\btoken|passwort|kennwort|contraseña|mot de passe|senha|пароль",
     r"密码|密碼|密钥|パスワード|비밀번호",
 )
@@ -74,8 +76,8 @@ KINDS = {
     "an access key": Kind(rf"\b(?:{'|'.join(_KEYS)})", _is_filled_in),
     "a bearer token": Kind(r"\b(?:Bearer|Authorization: Basic) +([\w.~+/=-]{16,})", _is_password),
     "a password": Kind(
-        _PASSWORD
-        + r"""["'*]*\s*(?:[:=]|\b(?:is|ist|es|est|lautet)\b:?|是|为|は)\s*["'`*]*([!#-&(-+\--:<-_a-~]*[!#-&(+/-:<-_a-~])""",
+        _PASSWORD + r"""["'*]*\s*(?:[:=]|\b(?:is|ist|es|est|lautet)\b:?|是|为|は)\s*["'`*]*"""
+        r"""([!#-&(-+\--:<-_a-~]*[!#-&(+/-:<-_a-~])""",
         _is_password,
     ),
     "a password in an address": Kind(r"://[^\s:/@]*:([^\s/@]+)@\w", _is_filled_in),
@@ -94,7 +96,8 @@ KINDS = {
     ),
     "a Chinese identity number": Kind(r"\b[1-8]\d{5}(?:19|20)\d\d[01]\d[0-3]\d{4}[\dXx]\b", _is_chinese_id),
     "an email address": Kind(
-        r"[\w.+-]+(?:@| ?[\[(]at[\])] ?)[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*(?:\.| ?[\[(]dot[\])] ?)[A-Za-z]{2,}\b",
+        r"[\w.+-]+(?:@| ?[\[(]at[\])] ?)[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)*"
+        r"(?:\.| ?[\[(]dot[\])] ?)[A-Za-z]{2,}\b",
         lambda value: not _NOT_A_MAILBOX.search(value),
         secret=False,
     ),
@@ -105,8 +108,8 @@ KINDS = {
         secret=False,
     ),
     "a number to call": Kind(
-        _CALL
-        + r"(?i:\.| number| no\.?| me| us| him| her|号码?|番号)?(?i: is| at| on|:|是|为|は)? *(\(?\d[\d ()-]+\d)",
+        _CALL + r"(?i:\.| number| no\.?| me| us| him| her|号码?|番号)?(?i: is| at| on|:|是|为|は)? *"
+        r"(\(?\d[\d ()-]+\d)",
         lambda value: 9 <= len(_digits(value)) <= 15,
         secret=False,
     ),

@@ -9,7 +9,7 @@ from preference.core.tokens import approximate_tokens
 
 _LINE = r"(?m:^)[ \t]*"
 _CAPITAL = "[A-ZÀ-ÖØ-ÞΑ-ΩА-Я]"
-_NUMBERS = r"\[\^?[1-9]\d?(?:(?:, ?|-|–)\d\d?)*\]"
+_NUMBERS = r"\[\^?[1-9]\d?(?:(?:, ?|-|–)\d\d?){0,2}\]"
 _PATTERNS = Patterns(
     {
         "bullets": _LINE + r"(?:[-*+–—·→][ \t]|[•◦▪▫‣⁃●○■□◆◇▶►▸➤・✓])| • |<li>",
@@ -22,9 +22,10 @@ _PATTERNS = Patterns(
         r"|\b_[^\s_][^_\n]*_\b|\b__[^_\n]* [^_\n]*__\b|~~[^~\n]+~~|<(?:b|i|u|em|strong|mark)>",
         "links": r"\]\([^\s()]+\)",
         # `items[0]` and `grid[1][2]` follow a name; a citation doesn't.
-        "citation markers": rf"(?:^|[^\w\])])(?:{_NUMBERS})+|【\d[^】\n]*】"
+        "citation markers": rf"(?:^|[^\w\])=\[])(?:{_NUMBERS})+|【\d[^】\n]*】"
         r"|[(\[](?i:source|passage|doc|document|ref)[ :#]*\d+[)\]]|[(\[](?i:source): ",
-        "emoji": r"[\x{1F000}-\x{1FAFF}\x{2600}-\x{27BF}\x{2B50}\x{2B55}\x{231A}\x{231B}\x{23E9}-\x{23FA}]|\s[:;]-?[)D](?:\s|$)",
+        "emoji": r"[\x{1F000}-\x{1FAFF}\x{2600}-\x{27BF}\x{2B50}\x{2B55}\x{231A}\x{231B}\x{23E9}-\x{23FA}]"
+        r"|\s[:;]-?[)D](?:\s|$)",
         "capitals": rf"{_CAPITAL}{{2,}}(?: (?:\d+ |[AI] )?{_CAPITAL}{{2,}}){{2,}}"
         r"|\b(?:MUST|NEVER|ALWAYS|NOT|ONLY|VERY|EVERY|IMPORTANT|BEFORE|AFTER|REALLY|DEFINITELY)\b",
         "refusal phrases": REFUSAL,
