@@ -12,8 +12,7 @@ DOCUMENT_XML_BYTES = 60 * MB  # the unpacked text and markup of a DOCX
 PDF_PAGES = 10_000
 
 IMPORT_BYTES = 20_000 * MB
-WORKBOOK_BYTES = 500 * MB  # an xlsx file unpacked; unlike the other formats, it is held in memory
-WORKBOOK_CELLS = 20_000_000
+WORKBOOK_BYTES = 500 * MB  # an xlsx file unpacked; the format keeps its texts in one table, held in memory
 ROW_GROUP_BYTES = 2_000 * MB  # one Parquet row group unpacked
 ROW_BYTES = 10 * MB
 MESSAGE_CHARACTERS = 200_000

@@ -127,7 +127,7 @@ def _drop_furniture(element: Any, page_size: float) -> None:
 
 
 def _holds_page(element: Any, page_size: float) -> bool:
-    return element.tag == "body" or _size(element) > page_size / 2 and element.find(".//h1") is not None
+    return element.tag == "body" or (_size(element) > page_size / 2 and element.find(".//h1") is not None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -239,7 +239,7 @@ class _Walk:
         """An item's paragraphs are one line; those after its code or its own list are prose."""
         blocks = self.blocks[first:]
         own = [block.kind is Kind.ITEM and block.level == place.depth for block in blocks]
-        opening = (own + [False]).index(False)
+        opening = [*own, False].index(False)
         rest = [replace(b, kind=Kind.PARAGRAPH) if mine else b for b, mine in zip(blocks, own, strict=True)]
         if opening:
             text = " ".join(block.text for block in blocks[:opening])

@@ -40,6 +40,7 @@ class Vocabulary:
             or head in COMPOUNDING
             or (after[0].isupper() and not before.isupper())
             or ("-" in head and head.rpartition("-")[2] in self._words)
-            or (len(head) > 3 and len(rest) > 3 and head in self._words and head.endswith("ly"))
+            or (len(head) > 6 and head.endswith("ly"))
+            or (len(head + rest) > 12 and min(len(head), len(rest)) > 3 and {head, rest} <= self._words)
         )
         return "-" if compound else ""

@@ -6,7 +6,14 @@ from typing import NamedTuple
 
 from preference.core import limits
 from preference.core.documents.blocks import Block, Kind
-from preference.core.documents.sentences import introduces, is_finished, is_wordy, split_sentences, weight
+from preference.core.documents.sentences import (
+    introduces,
+    is_finished,
+    is_wordy,
+    reads_as_sentence,
+    split_sentences,
+    weight,
+)
 from preference.core.spans import Span, SpanKind
 
 SHORTEST = 30  # below this, a passage says too little to ask about
@@ -71,8 +78,10 @@ def _section(blocks: list[Block]) -> Iterator[Passage]:
 def _prose(text: str, page: int | None, kind: SpanKind = SpanKind.PROSE) -> Iterator[Passage]:
     sentences = split_sentences(text)
     last = sentences[-1]
-    # People leave out a last full stop, but a short unfinished line is a label, and a colon points at code.
-    whole = is_finished(last) or not introduces(last) and (weight(last) > 70 or kind is SpanKind.WARNING)
+    # A sentence that ends in a colon points at code or a figure, which no span holds.
+    whole = is_finished(last) or (
+        not introduces(last) and (reads_as_sentence(last) or kind is SpanKind.WARNING)
+    )
     loose_end = "" if whole else sentences.pop()
     pieces = [piece for sentence in sentences for piece in _within_limit(sentence)]
     for group in _even_groups(pieces):
@@ -121,7 +130,7 @@ def _list(lead_in: str, blocks: list[Block]) -> Iterator[Passage]:
     for parent, *children in families:
         folded = _folded([parent.text, *(child.text for child in children)])
         restarts = items and (parent.number == 1 or (parent.number is None) != (items[-1].number is None))
-        if restarts or children and weight(folded) > LONG / 2:
+        if restarts or (children and weight(folded) > LONG / 2):
             yield from _flat_list(lead_in, items)
             lead_in, items = "", []
         if children and weight(folded) > LONG / 2:
@@ -143,10 +152,10 @@ def _folded(texts: list[str]) -> str:
 
 
 def _flat_list(lead_in: str, items: list[Block]) -> Iterator[Passage]:
-    # An item that ends in a colon points at code, which no span holds.
     bulleted = all(item.number is None for item in items)
     size = sum(weight(item.text) for item in items)
-    if len(items) < 2 or size > PARAGRAPH_ITEM * len(items) * (1 if bulleted else 3):
+    tips = bulleted and not lead_in and 2 * sum(is_finished(item.text) for item in items) > len(items)
+    if len(items) < 2 or tips or size > PARAGRAPH_ITEM * len(items) * (1 if bulleted else 3):
         yield Passage(lead_in, None, None)
         for item in items:
             yield from _prose(item.text, item.page)

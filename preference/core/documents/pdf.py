@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from itertools import groupby
+from itertools import groupby, pairwise
+from math import inf
 from threading import Lock
 
 import pypdfium2
@@ -15,12 +16,11 @@ from preference.core.documents.clutter import CAPTION, LABEL
 from preference.core.documents.hyphens import Vocabulary
 from preference.core.documents.pdf_layout import in_reading_order, without_running_heads
 from preference.core.documents.pdf_lines import RIGHT_TO_LEFT, Line, PageText
-from preference.core.documents.sentences import introduces, is_finished, split_sentences
+from preference.core.documents.sentences import introduces, is_finished, reads_as_sentence, split_sentences
 from preference.core.errors import UserError
 
 PDFIUM = Lock()  # the library is not thread-safe
 PAGES_PER_OPENING = 100  # PDFium keeps what it has parsed until the document is closed
-NUMBER = re.compile(r"[\d.,%-]+")
 THAI = re.compile("[\u0e00-\u0e7f]")
 
 
@@ -33,10 +33,13 @@ def read(data: bytes) -> Outline:
     vocabulary = Vocabulary(line.text for page in pages for line in page)
     blocks: list[Block] = []
     for page in without_running_heads(pages, body_size):
-        for block in _blocks(in_reading_order(page), body_size, vocabulary):
-            _append(blocks, block, vocabulary)
+        bottom = -inf
+        for block, lines in _blocks(in_reading_order(page), body_size, vocabulary):
+            _append(blocks, block, vocabulary, tops_column=lines[0].y > bottom)
+            bottom = lines[-1].y
     opening = [block for block in blocks[:8] if block.kind is Kind.HEADING and block.page == 1]
-    title = min(opening, key=lambda block: block.level).text if opening else ""
+    title = min(opening, key=lambda block: (block is not blocks[0], block.level)).text if opening else ""
+    title = title if opening and (opening[0] is blocks[0] or -opening[0].level > 1.2 * body_size) else ""
     return Outline(title, [part for block in blocks for part in _whole_sentences(block)])
 
 
@@ -68,7 +71,9 @@ def _commonest_size(lines: Iterable[Line]) -> float:
     return max(sizes, key=sizes.__getitem__, default=1)
 
 
-def _blocks(lines: list[Line], body_size: float, vocabulary: Vocabulary) -> Iterator[Block]:
+def _blocks(
+    lines: list[Line], body_size: float, vocabulary: Vocabulary
+) -> Iterator[tuple[Block, list[Line]]]:
     page_size = _commonest_size(lines)
     groups = [(tabbed, list(run)) for tabbed, run in groupby(lines, lambda line: "\t" in line.text)]
     text: list[Line] = []
@@ -78,23 +83,19 @@ def _blocks(lines: list[Line], body_size: float, vocabulary: Vocabulary) -> Iter
             text += run
             continue
         for paragraph in _paragraphs(text):
-            yield _block(paragraph, body_size, min(body_size, page_size), vocabulary)
+            yield _block(paragraph, body_size, min(body_size, page_size), vocabulary), paragraph
         text = []
         rows = [[tidy(cell) for cell in line.text.split("\t")] for line in run]
         if len(rows) > 2 and len(set(map(len, rows))) == 1 and _is_header(rows[0]):
-            yield Block(Kind.TABLE, rows=rows, page=run[0].page)
+            yield Block(Kind.TABLE, rows=rows, page=run[0].page), run
 
 
 def _is_header(cells: list[str]) -> bool:
-    return all(
-        cell and len(cell) < 40 and not cell[0].islower() and not NUMBER.fullmatch(cell) for cell in cells
-    )
+    return all(cell and len(cell) < 40 and cell[0].isalpha() and not cell[0].islower() for cell in cells)
 
 
 def _paragraphs(lines: list[Line]) -> Iterator[list[Line]]:
-    steps = sorted(
-        step for a, b in zip(lines, lines[1:], strict=False) if 0.8 < (step := (a.y - b.y) / b.size) < 2.6
-    )
+    steps = sorted(step for a, b in pairwise(lines) if 0.8 < (step := (a.y - b.y) / b.size) < 2.6)
     leading = steps[len(steps) // 4] if len(steps) > 3 else 1.4
     start = 0
     for index in range(1, len(lines)):
@@ -114,7 +115,7 @@ def _starts_paragraph(before: Line, line: Line, leading: float, width: float) ->
     ended = is_finished(before.text) or introduces(before.text)
     if line.text[0].islower() and not ended and abs(line.size - before.size) < 0.15 * line.size:
         return False
-    if abs(line.size - before.size) > 0.06 * line.size or line.monospaced != before.monospaced and ended:
+    if abs(line.size - before.size) > 0.06 * line.size or (line.monospaced != before.monospaced and ended):
         return True
     first_word = (line.right - line.left) * (len(line.text.split()[0]) + 1) / len(line.text)
     short = before.right - before.left + first_word < width - 3 * line.size
@@ -126,7 +127,7 @@ def _starts_paragraph(before: Line, line: Line, leading: float, width: float) ->
             or bool(ITEM_MARKER.match(before.text))
             or line.left < before.left - 2
         )
-    if ended and LABEL.match(line.text) or line.bold != before.bold and (ended or short):
+    if (ended and LABEL.match(line.text)) or (line.bold != before.bold and (ended or short)):
         return True
     indented = line.left > before.left + 0.7 * line.size and not ITEM_MARKER.match(before.text)
     if RIGHT_TO_LEFT.search(line.text):
@@ -153,7 +154,7 @@ def _block(lines: list[Line], body_size: float, text_size: float, vocabulary: Vo
     return paragraph_or_item(text, round(lines[0].left / 12), page)
 
 
-def _append(blocks: list[Block], block: Block, vocabulary: Vocabulary) -> None:
+def _append(blocks: list[Block], block: Block, vocabulary: Vocabulary, tops_column: bool) -> None:
     """A paragraph that a column, a page or a figure cut short goes on where it left off."""
     if block.kind is not Kind.TABLE and not block.text:
         return
@@ -164,8 +165,8 @@ def _append(blocks: list[Block], block: Block, vocabulary: Vocabulary) -> None:
             ):
                 continue
             open_ended = not is_finished(earlier.text) and not introduces(earlier.text)
-            last_word = earlier.text[-30:].split()[-1]
-            goes_on = not block.text[0].isupper() or (last_word.islower() and earlier.page != block.page)
+            running = earlier.kind is Kind.PARAGRAPH and reads_as_sentence(earlier.text[-200:])
+            goes_on = not block.text[0].isupper() or (running and (tops_column or earlier is not blocks[-1]))
             if earlier.kind is not Kind.HEADING and open_ended and goes_on and len(earlier.text) < 20_000:
                 earlier.text = tidy(vocabulary.unwrap([earlier.text, block.text]))
                 return

@@ -18,12 +18,11 @@ def in_reading_order(lines: list[Line], depth: int = 0) -> list[Line]:
     backwards = 2 * sum(bool(RIGHT_TO_LEFT.search(line.text)) for line in lines) > len(lines)
     ordered: list[Line] = []
     sides: tuple[list[Line], list[Line]] = ([], [])
-    across: list[Line] = []
     for row in _levels(lines):
         if any(line.left < gutter < line.right for line in row):
             ordered += [line for side in sides for line in in_reading_order(side, depth + 1)]
-            sides, across = ([], []), row
-            ordered += _rows(across)
+            sides = ([], [])
+            ordered += _rows(row)
         else:
             for line in row:
                 sides[(line.left >= gutter) != backwards].append(line)
@@ -42,17 +41,16 @@ def _levels(lines: list[Line]) -> list[list[Line]]:
 def _gutter(lines: list[Line]) -> float | None:
     """Where columns of running text part, if the page has any."""
     long = [line for line in lines if len(line.text) >= COLUMN_LINE]
-    best, found = 2, None
-    for edge, _ in Counter(round(line.left) - 2 for line in long).most_common(8):
+    best, found = 0, None
+    for edge, _ in Counter(round(line.left) - 2 for line in long).most_common(12):
         left = [line for line in long if line.right <= edge]
         right = [line for line in long if line.left >= edge]
         # The cells of a table start with capitals; most lines of a column start in mid-sentence.
         running = all(
             3 * sum(not line.text[0].isupper() for line in side) > len(side) for side in (left, right)
         )
-        score = min(len(left), len(right))
-        if score > best and (running or score > 12):
-            best, found = score, edge
+        if min(len(left), len(right)) > (2 if running else 12) and len(left) + len(right) > best:
+            best, found = len(left) + len(right), edge
     return found
 
 

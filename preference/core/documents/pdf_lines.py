@@ -17,7 +17,7 @@ WORD = re.compile(r"[^\s\ufffe]+\ufffe?")
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 MAY_BE_RAISED = re.compile(r"[\d*∗†‡][.,;:)]?$")
 NUMBERING = re.compile(r"[A-Z\d]{1,2}(?:\.\d{1,2}){0,4}\.?")
-BOLD = re.compile(rb"bold|black|heavy|-medi|demi|bx\d|-bd", re.IGNORECASE)
+BOLD = re.compile(rb"bold|black|heavy|-medi|demi|bx\d|-bd|ital|obli", re.IGNORECASE)
 MONOSPACED = re.compile(rb"courier|mono(?!type)|consol|menlo|monl|cmtt|sftt|txtt", re.IGNORECASE)
 LOOSE_ACCENT = re.compile(" ?[¨´ˇ˘˜ˆ¸]")
 CELL_GAP = 1.1  # in line heights; a wider gap parts two cells or columns
@@ -37,7 +37,7 @@ class Line:
     right: float
     y: float  # of its middle, upwards
     size: float
-    bold: bool
+    bold: bool  # or italic
     monospaced: bool
     page: int
 
@@ -88,7 +88,9 @@ class PageText:
         return box
 
     def _lines_of(self, run: list[tuple[re.Match[str], Box, Box]]) -> list[Line]:
-        word, box, _ = max(run, key=lambda entry: len(entry[0][0]))
+        # The word of middling height is neither raised nor in small capitals.
+        words = [entry for entry in run if entry[0][0][0].isalpha()] or run
+        word, box, _ = sorted(words, key=lambda entry: entry[1].top - entry[1].bottom)[len(words) // 2]
         matrix = self._matrix
         raw.FPDFText_GetMatrix(self._handle, word.start(), byref(matrix))
         along, across = (matrix.b, matrix.a) if self._rotation % 180 else (matrix.a, matrix.b)
@@ -106,7 +108,7 @@ class PageText:
         return [
             Line(text, left, right, y, abs(size) or 1, bold, monospaced, self._number)
             for text, left, right in pieces
-            if text
+            if len(text) > 1 or text not in ".,"
         ]
 
     def _font_name(self, index: int) -> bytes:
@@ -119,7 +121,10 @@ class PageText:
         for word, first, last in run:
             # PDFium breaks the line around raised text, where the page has no space.
             touching = first.left - edge < 0.08 * height and self._text[word.start() - 1] == "\n"
-            space, edge, letters = "" if touching else " ", last.right, word[0]
+            space = "" if touching else " "
+            if text[-1:].isalnum() and first.left - edge > 0.6 * height and self._ends_run_in(word.start()):
+                space = ": "
+            edge, letters = last.right, word[0]
             if mark := MAY_BE_RAISED.search(letters):
                 end = cut = word.start() + mark.start() + 1
                 while cut > word.start() and _is_raised(self._box(cut - 1), body):
@@ -130,6 +135,10 @@ class PageText:
                     letters, space = stem + power + self._text[end : word.end()], space if stem else ""
             text += space + letters
         return LOOSE_ACCENT.sub("", text).replace("\ufffe", "-").strip()
+
+    def _ends_run_in(self, index: int) -> bool:
+        """Whether a bold heading at the start of a paragraph ends before this word."""
+        return bool(BOLD.search(self._font_name(index - 2)) and not BOLD.search(self._font_name(index)))
 
     def _logical_order(self, start: int, end: int, size: float) -> list[tuple[str, float, float]]:
         """Rebuilds a line with right-to-left text from where its glyphs are."""
@@ -152,7 +161,7 @@ class PageText:
             gap = before.left - glyph.right if before else 0
             if not before or gap > 1.5 * size:
                 pieces.append([])
-            elif gap > 0.12 * size:
+            elif gap > 0.12 * size or _changes_script(before.text, glyph.text):
                 pieces[-1].append(_Glyph(" ", glyph.right, glyph.right))
             pieces[-1].append(glyph)
         return [(_reading_order([g.text for g in piece]), piece[-1].left, piece[0].right) for piece in pieces]
@@ -163,6 +172,12 @@ class _Glyph:
     text: str
     left: float
     right: float
+
+
+def _changes_script(before: str, after: str) -> bool:
+    return (
+        before.isascii() and before.isalpha() and RIGHT_TO_LEFT.match(after) is not None and after.isalpha()
+    )
 
 
 def _reading_order(glyphs: list[str]) -> str:
@@ -181,7 +196,9 @@ def _reading_order(glyphs: list[str]) -> str:
 
 
 def _is_marker(word: str) -> bool:
-    return bool(len(word) < 5 and ITEM_MARKER.match(word + " x") or "." in word and NUMBERING.fullmatch(word))
+    return bool(
+        (len(word) < 5 and ITEM_MARKER.match(word + " x")) or ("." in word and NUMBERING.fullmatch(word))
+    )
 
 
 def _is_raised(box: Box, body: Box) -> bool:

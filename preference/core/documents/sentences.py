@@ -29,11 +29,20 @@ def split_sentences(text: str) -> list[str]:
 
 
 def is_finished(text: str) -> bool:
-    return FINISHED.search(text.rstrip()[-4:]) is not None
+    ending = text.rstrip()[-8:]
+    return FINISHED.search(ending) is not None and not ending.endswith(
+        ("e.g.", "i.e.", " vs.", " cf.", " et al.")
+    )
 
 
 def introduces(text: str) -> bool:
     return text.endswith((":", "："))
+
+
+def reads_as_sentence(text: str) -> bool:
+    """People leave out a last full stop, but a short line is a label, and a run of names a byline."""
+    words = text.split()
+    return weight(text) > 70 and 5 * sum(word[0].isupper() for word in words) < 3 * len(words)
 
 
 def weight(text: str) -> int:

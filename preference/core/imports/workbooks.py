@@ -1,0 +1,63 @@
+"""Excel workbooks: every sheet whose header has a known shape."""
+
+import warnings
+import zlib
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile, ZipFile
+
+import openpyxl
+from openpyxl.utils.escape import unescape
+
+from preference.core import limits
+from preference.core.errors import UserError
+from preference.core.imports.fields import Fields
+from preference.core.imports.sheets import ROWS_ABOVE_HEADER, header_score, under_header
+from preference.core.imports.values import Records
+
+LAST_ROW = 1 << 20
+BROKEN = (BadZipFile, zlib.error, EOFError, LookupError, SyntaxError, TypeError, ValueError, RuntimeError)
+
+
+def records(path: Path, fields: Fields) -> Records:
+    try:
+        with ZipFile(path) as archive:
+            limits.check_unpacked_size(archive, limits.WORKBOOK_BYTES)
+        with path.open("rb") as file, closing(_open(file)) as workbook:
+            sheets = [
+                _Sheet(sheet, fields) for sheet in workbook.worksheets if sheet.sheet_state == "visible"
+            ]
+            known = [sheet for sheet in sheets if sheet.score[0]]
+            for sheet in known or sorted(sheets, key=lambda sheet: -sheet.score[1])[:1]:
+                yield from under_header(sheet.header, sheet.rows, fields)
+    except BROKEN:
+        raise UserError("The file is broken, encrypted, or not an xlsx workbook.") from None
+
+
+def _open(file: Any) -> Any:
+    # The library warns about styles and extensions, which don't touch the cells' values.
+    with warnings.catch_warnings(action="ignore"):
+        return openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False)
+
+
+class _Sheet:
+    def __init__(self, sheet: Any, fields: Fields) -> None:
+        sheet.reset_dimensions()  # some programs state them wrongly
+        rows = _filled_rows(sheet)
+        top = list(islice(rows, ROWS_ABOVE_HEADER)) or [(1, [])]
+        scores = [header_score(cells, fields) for _, cells in top]
+        self.score = max(scores)
+        index = scores.index(self.score)
+        self.header = top[index][1]
+        width = len(self.header)
+        # A sheet leaves out the empty cells at a row's end, and a note beside the table is no part of it.
+        self.rows = ((n, (cells + [None] * width)[:width]) for n, cells in chain(top[index + 1 :], rows))
+
+
+def _filled_rows(sheet: Any) -> Iterator[tuple[int, list[Any]]]:
+    for number, cells in enumerate(islice(sheet.iter_rows(values_only=True), LAST_ROW), 1):
+        if cells:
+            yield number, [unescape(c).replace("\r\n", "\n") if isinstance(c, str) else c for c in cells]
