@@ -1,0 +1,171 @@
+"""Deciding which pair to make next: defects by their weights, documents by their size."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator
+
+from preference.core.digests import digest
+from preference.core.engine.candidates import candidate, charged_span
+from preference.core.language.questions.reading import facts_in
+from preference.core.negatives.balance import Balance
+from preference.core.negatives.distractors import PASSAGE_TOKENS, ShelfIndex
+from preference.core.negatives.scene import Draft, Found, Scene, Unfit, Way
+from preference.core.negatives.table import STRATEGIES
+from preference.core.schemas import Defect
+from preference.core.shelves import Batch, Order
+
+# Of this many facts in line, the one asked about least goes first.
+_WINDOW = 6
+_FULL = "the span has as many pairs as the policy allows"
+
+
+def generate(order: Order) -> Batch:
+    return _Run(order).fill()
+
+
+class _Run:
+    def __init__(self, order: Order) -> None:
+        self.order, self.policy = order, order.policy
+        self.batch = Batch()
+        self.rng = random.Random(order.seed)
+        self.index = ShelfIndex(order.shelf)
+        self.balance = Balance()
+        self.ways = STRATEGIES[self.policy.negative_strategy]
+        self.keys: set[int] = set()
+        self.answers: set[tuple[str, str]] = set()
+        self.load = [span.pairs for span in order.shelf]
+        self.asked: Counter[str] = Counter()
+        # Documents are numbered as they come on the shelf, since their ids must steer nothing.
+        numbers: dict[int, int] = {}
+        self.document_of = [numbers.setdefault(span.document_id, len(numbers)) for span in order.shelf]
+        self.spans_of: list[list[int]] = [[] for _ in numbers]
+        for position, document in enumerate(self.document_of):
+            self.spans_of[document].append(position)
+        self.sizes = [max(1, sum(self.index.sizes[n] for n in spans)) for spans in self.spans_of]
+        # A random start keeps many small orders from all beginning with the same document and defect.
+        self.made_from = [sum(self.load[n] for n in spans) + self.rng.random() for spans in self.spans_of]
+        self.made = {defect: self.rng.random() for defect in Defect if self.policy.defects.get(defect)}
+        self.lines = {defect: self._lines(defect) for defect in self.made}
+
+    def _lines(self, defect: Defect) -> dict[int, Iterator[tuple[Found, Way]]]:
+        if defect not in self.ways:
+            self.batch.skipped[f"{defect}: the strategy doesn't make this defect"] += 1
+            return {}
+        return {document: self._line(defect, spans) for document, spans in enumerate(self.spans_of)}
+
+    def _line(self, defect: Defect, spans: list[int]) -> Iterator[tuple[Found, Way]]:
+        """Everything to try in one document. Each span gives one fact before any gives a second."""
+        shuffled = sorted(self.rng.sample(spans, len(spans)), key=self.load.__getitem__)
+        later: list[list[Found]] = []
+        waiting: list[Found] = []
+        for position in shuffled:
+            if facts := self._facts(position):
+                waiting.append(facts.pop())
+                later.append(facts)
+            if len(waiting) >= _WINDOW:
+                yield from self._tries(defect, waiting)
+        rest = [facts[n] for n in range(max(map(len, later), default=0)) for facts in later if n < len(facts)]
+        for found in rest:
+            waiting.append(found)
+            yield from self._tries(defect, waiting)
+        while waiting:
+            yield from self._tries(defect, waiting)
+
+    def _facts(self, position: int) -> list[Found]:
+        span = self.order.shelf[position]
+        facts = facts_in(span.text, span.language) if self.index.sizes[position] <= PASSAGE_TOKENS else ()
+        found = [Found(position, fact) for fact in self.rng.sample(facts, len(facts))]
+        return sorted(found, key=lambda one: -self.asked[one.fact.answer])
+
+    def _tries(self, defect: Defect, waiting: list[Found]) -> Iterator[tuple[Found, Way]]:
+        found = min(waiting, key=lambda one: self.asked[one.fact.answer])
+        waiting.remove(found)
+        ways = self.ways[defect]
+        yield from ((found, way) for way in self.rng.sample(ways, len(ways)))
+
+    def fill(self) -> Batch:
+        # A couple that didn't fit in the last place. Its first half goes to review alone if nothing else fits.
+        half = None
+        while (room := self.order.count - len(self.batch.candidates)) > 0:
+            open_defects = [defect for defect, lines in self.lines.items() if lines]
+            if not open_defects:
+                if half:
+                    self._keep(*half)
+                self.batch.exhausted = not half
+                break
+            defect = min(open_defects, key=lambda one: self.made[one] / self.policy.defects[one])
+            if made := self._next(defect):
+                way, drafts = made
+                if len(drafts) <= room:
+                    self._keep(way, drafts)
+                else:
+                    half, self.lines[defect] = (way, drafts[:1]), {}
+        self._count_barren_spans()
+        return self.batch
+
+    def _next(self, defect: Defect) -> tuple[Way, list[Draft]] | None:
+        lines = self.lines[defect]
+        document = min(lines, key=lambda one: self.made_from[one] / self.sizes[one])
+        for found, way in lines[document]:
+            if self._is_used(way, found):
+                continue
+            try:
+                return way, self._drafts(way, found)
+            except Unfit as unfit:
+                self.batch.skipped[f"{defect}: {unfit}"] += 1
+        del lines[document]
+        return None
+
+    def _drafts(self, way: Way, found: Found) -> list[Draft]:
+        cap = self.policy.pairs_per_span
+        if self.load[found.position] >= cap:
+            raise Unfit(_FULL)
+
+        def is_free(other: Found) -> bool:
+            return self.load[other.position] < cap and not self._is_used(way, other)
+
+        scene = Scene(self.index, found, self.policy, self.rng, self.balance, is_free)
+        drafts = way(scene)
+        if any(self.load[n] + count > cap for n, count in Counter(map(charged_span, drafts)).items()):
+            raise Unfit(_FULL)
+        if not all(scene.is_even(draft.chosen, draft.rejected) for draft in drafts):
+            raise Unfit("the two answers would differ too much in length")
+        if (drafts[0].chosen, drafts[0].rejected) in self.answers:
+            raise Unfit("another pair has the same two answers")
+        return drafts
+
+    def _key(self, way: Way, found: Found, copy: str = "") -> int:
+        # The span is left out, so that a sentence which a document repeats is asked about once.
+        fact = found.fact
+        return digest(self.policy.negative_strategy, way.__name__, fact.question.direct, fact.answer, copy)
+
+    def _is_used(self, way: Way, found: Found) -> bool:
+        key = self._key(way, found)
+        return key in self.keys or key in self.order.used_keys
+
+    def _keep(self, way: Way, drafts: list[Draft]) -> None:
+        partner = None
+        for draft in drafts:
+            again = partner is not None and draft.about == drafts[0].about
+            key = self._key(way, draft.about, "counterweight" if again else "")
+            self.batch.candidates.append(
+                candidate(draft, self.order.shelf, self.policy, key, partner, self.rng)
+            )
+            partner = key
+            self.keys.add(key)
+            self.answers.add((draft.chosen, draft.rejected))
+            self.balance.record(draft.chosen, draft.rejected)
+            self.load[charged_span(draft)] += 1
+            self.asked[draft.about.fact.answer] += 1
+            self.made_from[self.document_of[draft.about.position]] += 1
+            if draft.defect in self.made:
+                self.made[draft.defect] += 1
+
+    def _count_barren_spans(self) -> None:
+        """Says why a shelf ran out. Before that, spans that nobody looked at are no news."""
+        for position, span in enumerate(self.order.shelf) if self.batch.exhausted else ():
+            if self.index.sizes[position] > PASSAGE_TOKENS:
+                self.batch.skipped["the span is too long for a prompt"] += 1
+            elif not facts_in(span.text, span.language):
+                outside = " (outside English, a model does better)" if span.language != "en" else ""
+                self.batch.skipped[f"the span has no sentence that makes a clear question{outside}"] += 1

@@ -1,0 +1,56 @@
+"""The judge that needs no model. It decides only what it can verify from a pair's own text."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from preference.core.judges.base import Comparison, Opinion
+from preference.core.judges.rules import citations, contradictions, instructions, overlap, refusals
+from preference.core.judges.rules.answers import Answer
+from preference.core.judges.rules.case import Case
+
+# Each check says why the first answer beats the second, or gives "".
+CHECKS: tuple[Callable[[Case, Answer, Answer], str], ...] = (
+    citations.wrong_passage,
+    instructions.wrong_layout,
+    contradictions.wrong_conclusion,
+    refusals.needless_refusal,
+    refusals.baseless_answer,
+    contradictions.wrong_claim,
+    instructions.unanswered_question,
+)
+
+# Signals are multiples of 1/64, so that 1 − signal is exact.
+VERIFIED = 62 / 64
+# A check found a fault, but the better answer says more than rules can verify. Strong enough to dispute a label.
+SUSPECTED = 48 / 64
+
+
+class RulesJudge:
+    name = "rules"
+    cost = 0
+
+    def judge(self, comparisons: Sequence[Comparison]) -> list[Opinion]:
+        return [_opinion(comparison) for comparison in comparisons]
+
+
+def _opinion(comparison: Comparison) -> Opinion:
+    first, second = Answer(comparison.first), Answer(comparison.second)
+    if not first.claims or not second.claims:
+        return Opinion()
+    first.set_against(second)
+    case = Case(comparison)
+    for_first, for_second = _fault(case, first, second), _fault(case, second, first)
+    if bool(for_first) == bool(for_second):
+        opinion = Opinion(overlap.hint(case, first, second))
+    else:
+        decisive = case.upholds(first if for_first else second)
+        signal = VERIFIED if decisive else SUSPECTED
+        opinion = Opinion(signal if for_first else 1 - signal, decisive, rationale=for_first or for_second)
+    unsupported = [contradictions.refuted_sentence(case, answer) for answer in (first, second)]
+    if any(unsupported):
+        return replace(opinion, first_unsupported=unsupported[0], second_unsupported=unsupported[1])
+    return opinion
+
+
+def _fault(case: Case, better: Answer, worse: Answer) -> str:
+    return next(filter(None, (check(case, better, worse) for check in CHECKS)), "")

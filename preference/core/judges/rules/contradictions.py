@@ -1,0 +1,133 @@
+"""A claim that the passages contradict: a wrong value, a turned polarity or a wrong conclusion."""
+
+from functools import lru_cache
+
+from preference.core.judges.rules.answers import Answer, Claim
+from preference.core.judges.rules.case import Case
+from preference.core.judges.rules.conclusions import holds
+from preference.core.language.statements import Passage, Statement, orders_of
+from preference.core.language.terms import NOT, Terms, are_opposite, terms_of
+from preference.core.language.values import Value, may_follow, values_and_names
+
+# Pairs that differ in more sentences than this are rewrites, which rules can't line up.
+_MOST_DIFFERENCES = 3
+_MOST_VALUES = 12
+_MODALS = ("must", "may")
+# A statement with this share of a claim's other terms, and its value, may be the claim in other words.
+_SIMILAR = 0.6
+
+
+def wrong_claim(case: Case, better: Answer, worse: Answer) -> str:
+    if not case.passages or not 0 < len(better.own) == len(worse.own) <= _MOST_DIFFERENCES:
+        return ""
+    faults = []
+    for right, wrong in zip(better.own, worse.own, strict=True):
+        if terms_of(right.text) == terms_of(wrong.text):
+            continue
+        if not (fault := _contradiction(case, right, wrong)):
+            return ""
+        faults.append(fault)
+    return " ".join(faults)
+
+
+def _contradiction(case: Case, right: Claim, wrong: Claim) -> str:
+    turned = any(_is_turned(order, terms_of(wrong.text)) for order in orders_of(right.text))
+    if not turned and not _has_other_value(right.text, wrong.text):
+        return ""
+    source = case.source_of(right)
+    if source is None or case.is_stated(wrong.text):
+        return ""
+    if turned:
+        return f"The passage says the opposite of one answer: “{source.text}”"
+    if swap := _wrong_value(wrong.text, source, tuple(case.passages)):
+        return f"The passage says {swap[1].text} where one answer says {swap[0].text}."
+    return ""
+
+
+def _has_other_value(one: str, other: str) -> bool:
+    ours, theirs = ([value.term for value in values_and_names(text)] for text in (one, other))
+    return bool(ours and theirs) and ours != theirs
+
+
+def _is_turned(one: Terms, other: Terms) -> bool:
+    """Whether the two differ by one negation, or by one word and its opposite."""
+    one, other = (tuple(term for term in terms if term not in _MODALS) for terms in (one, other))
+    if len(one) == len(other):
+        changes = [(a, b) for a, b in zip(one, other, strict=True) if a != b]
+        return len(changes) == 1 and (are_opposite(*changes[0]) or set(changes[0]) == {"always", NOT})
+    shorter, longer = sorted((one, other), key=len)
+    if len(longer) - len(shorter) != 1 or NOT in shorter or NOT not in longer:
+        return False
+    at = longer.index(NOT)
+    return longer[:at] + longer[at + 1 :] == shorter and longer[at + 1 : at + 2] != ("only",)
+
+
+@lru_cache(maxsize=64)
+def _wrong_value(claim: str, source: Statement, passages: tuple[Passage, ...]) -> tuple[Value, Value] | None:
+    """The claim's value and the source's, when the claim is the source but for that value."""
+    stated_values = values_and_names(source.text)[:_MOST_VALUES]
+    for claimed in values_and_names(claim)[:_MOST_VALUES]:
+        for stated in stated_values:
+            if _family(stated) != _family(claimed) or stated.term == claimed.term:
+                continue
+            if source.states(claim[: claimed.start] + stated.text + claim[claimed.end :]):
+                harmless = may_follow(claimed, claim, stated) or _is_alternative(claimed, stated, source)
+                return (
+                    None
+                    if harmless or _is_said_elsewhere(claim, claimed, source, passages)
+                    else (claimed, stated)
+                )
+    return None
+
+
+def _family(value: Value) -> str:
+    return "number" if value.kind == "year" else value.kind
+
+
+def _is_alternative(claimed: Value, stated: Value, source: Statement) -> bool:
+    """Whether the source has both values in a way that makes either right, as in "use `a` or `b`"."""
+    twin = next((value for value in values_and_names(source.text) if value.term == claimed.term), None)
+    if twin is None:
+        return claimed.kind == "name" and claimed.text.lower() in source.text.lower()
+    between = source.text[min(twin.end, stated.end) : max(twin.start, stated.start)]
+    return claimed.amount is None or not set(terms_of(between)) - {"or"}
+
+
+def _is_said_elsewhere(claim: str, claimed: Value, source: Statement, passages: tuple[Passage, ...]) -> bool:
+    value = set(terms_of(claimed.text))
+    rest = set(terms_of(claim)) - value
+    for statement in (statement for passage in passages for statement in passage.statements):
+        if value <= statement.terms and statement.terms != source.terms:
+            # A twin sentence that names something else in the same place, like a table's next row, is no support.
+            is_twin = (
+                bool(rest - statement.terms)
+                and len(statement.terms - source.terms - value) > 0
+                and (abs(len(statement.terms) - len(source.terms)) <= 2)
+            )
+            if statement.share_of(rest) >= _SIMILAR and not is_twin:
+                return True
+    return False
+
+
+def wrong_conclusion(case: Case, better: Answer, worse: Answer) -> str:
+    if len(better.own) != 1 or len(worse.own) != 1:
+        return ""
+    right, wrong = (
+        holds(side.own[0], side.claims[: side.claims.index(side.own[0])]) for side in (better, worse)
+    )
+    return f"The figures don't bear out “{worse.own[0].text}”" if right and wrong is False else ""
+
+
+def refuted_sentence(case: Case, answer: Answer) -> str:
+    """A sentence that is a passage's but for a figure, which no passage has for that thing."""
+    for claim in answer.own[:_MOST_DIFFERENCES] if case.passages else ():
+        if not any(value.amount is not None for value in values_and_names(claim.text)):
+            continue
+        terms = set(terms_of(claim.text))
+        for source in (
+            s for passage in case.passages for s in passage.statements if len(terms - s.terms) == 1
+        ):
+            swap = _wrong_value(claim.text, source, tuple(case.passages))
+            if swap and swap[0].amount is not None and not case.is_stated(claim.text):
+                return claim.text
+    return ""

@@ -1,0 +1,1 @@
+"""From the sentences, tables and steps of a span to questions and their answers."""

@@ -1,0 +1,112 @@
+"""Facts from tables, numbered steps and glossaries."""
+
+import re
+from collections.abc import Iterator, Set
+from itertools import pairwise
+
+from preference.core.language.questions.facts import Fact, Question, Role
+from preference.core.language.questions.phrasing import question, sentence
+from preference.core.language.clauses import main_clause
+from preference.core.language.lexicon import word_set
+from preference.core.language.statements import procedures
+from preference.core.language.tables import Cell, cells_of
+from preference.core.language.tagging import tagged
+from preference.core.language.values import find_values
+
+_REMARKS = word_set(
+    "description note notes comment comments remarks example examples details meaning summary"
+)
+_GLOSSARY = re.compile(r"(`[^`]{1,40}`)(?::| [-–—]) ([A-Za-z][^;:]{8,140})")
+
+
+def table_facts(text: str) -> Iterator[Fact]:
+    cells = cells_of(text)
+    places = [(cell.row, cell.column) for cell in cells]
+    for cell in cells if len(set(places)) == len(places) else ():
+        column, row = column_name(cell.column), row_name(cell)
+        if column.split(" ")[-1] in _REMARKS:
+            yield from glossary_facts(f"{cell.row}: {cell.text}")
+        elif column and row and _is_short_value(cell.text):
+            verb = "are" if tagged(column).tags.partition("I")[0].endswith("S") else "is"
+            link = "for" if " of " in column or not find_values(cell.text) else "of"
+            about = f"the {column} {link} {row}"
+            forms = (f"{about} {verb} {cell.text}", f"for {row}, the {column} {verb} {cell.text}")
+            asked = question(f"what {verb} {about}", f"what {about} {verb}", Role.VALUE, cell.text)
+            yield Fact(asked, tuple(map(sentence, forms)), f"{cell.row} {cell.column}", cell=cell)
+
+
+def column_name(header: str) -> str:
+    """The header as a noun inside a sentence, or "" if it is none."""
+    words = [word.lower() if word.istitle() else word for word in header.split()]
+    tags = tagged("the " + " ".join(words)).tags[1:]
+    is_noun = re.fullmatch("[JNEGP]{0,3}[NS](?:I[JN]?[NS])?", tags) and len(header) > 2
+    return " ".join(words) if is_noun and not {"header", "column", "cell"} & set(words) else ""
+
+
+def row_name(cell: Cell) -> str:
+    """The row's label inside a sentence, or "" if it can't stand in one."""
+    label = tagged(cell.row)
+    if not re.fullmatch("[JNSPC#EG]{1,4}", label.tags):
+        return ""
+    if label.tags == "#":
+        rows = column_name(cell.rows)
+        return f"{rows} {cell.row}" if rows else ""
+    return f"the {label}" if re.fullmatch("[JNEG]*[NS]", label.tags) and cell.row[0].isupper() else cell.row
+
+
+def _is_short_value(text: str) -> bool:
+    tags = tagged(text).tags
+    return bool(re.fullmatch("[JNSPC#]{1,4}|#N?[T;]#N?", tags)) and text.lower() not in (
+        "yes",
+        "n/a",
+        "none",
+        "x",
+    )
+
+
+def glossary_facts(item: str) -> Iterator[Fact]:
+    """From "`tac`: print files in reverse"."""
+    entry = _GLOSSARY.fullmatch(item.rstrip("."))
+    if not entry:
+        return
+    name, meaning = entry.groups()
+    if (clause := main_clause(meaning)) and clause.is_command and not clause.opener and len(clause.rest) > 1:
+        if clause.verbs.tags == "V" and not re.search("[,p]", clause.rest.tags):
+            goal = clause.main
+            forms = (sentence(f"use {name} to {goal}"),)
+            yield Fact(question(f"how can I {goal}", f"how to {goal}", Role.THING, name), forms, item)
+            asked = question(
+                f"what is {name} used for", f"what {name} is used for", Role.PURPOSE, f"to {goal}"
+            )
+            yield Fact(asked, forms, item)
+    elif (clause := main_clause(f"{name} {meaning[0].lower()}{meaning[1:]}")) and clause.verbs.tags == "Z":
+        if clause.subject.tags == "C" and clause.rest.tags.startswith(("D", "W", "J")):
+            asked = question(
+                f"what does {name} do", f"what {name} does", Role.EFFECT, clause.verbs + clause.rest
+            )
+            yield Fact(asked, (sentence(clause.main),), item)
+
+
+def step_facts(text: str, names: Set[str]) -> Iterator[Fact]:
+    for steps in procedures(text):
+        actions = [_action(step, names) if steps.count(step) == 1 else "" for step in steps]
+        for step, following in pairwise(actions):
+            if step and following:
+                yield _next_step("after", step, following, (step, following))
+                yield _next_step("before", following, step, (step, following))
+
+
+def _action(step: str, names: Set[str]) -> str:
+    clause = main_clause(step, names)
+    if not clause or not clause.is_command or clause.opener or clause.verbs.tags != "V":
+        return ""
+    is_plain = 0 < len(clause.rest) <= 12 and not re.search("[,pUW]", clause.rest.tags)
+    return clause.main if is_plain and not clause.rest.has({"this", "these", "following", "step"}) else ""
+
+
+def _next_step(when: str, known: str, asked: str, steps: tuple[str, str]) -> Fact:
+    ask: Question = question(
+        f"what should I do right {when} I {known}", f"what to do right {when} I {known}", Role.STEP, asked
+    )
+    forms = (f"{when} you {known}, {asked}", f"{asked} {when} you {known}")
+    return Fact(ask, tuple(map(sentence, forms)), " ".join(steps), steps=steps)

@@ -1,0 +1,65 @@
+"""Something that a span states, with a question that asks for it."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from preference.core.language.clauses import Clause
+from preference.core.language.requests import asked_terms
+from preference.core.language.tables import Cell
+from preference.core.language.terms import terms_of
+from preference.core.tokens import approximate_tokens
+
+
+class Role(StrEnum):
+    """What the part of the answer that was asked for is. Parts with the same role fit in each other's place."""
+
+    THING = "thing"
+    DEFINITION = "definition"
+    ACTION = "action"
+    MEANS = "means"
+    PURPOSE = "purpose"
+    REASON = "reason"
+    CONDITION = "condition"
+    OUTCOME = "outcome"
+    EFFECT = "effect"
+    SUBJECT = "subject"
+    PLACE = "place"
+    VALUE = "value"
+    STEP = "step"
+    TRUTH = "truth"  # a question for yes or no
+
+
+class Question(NamedTuple):
+    direct: str  # "How often is the filter replaced?"
+    indirect: str  # "how often the filter is replaced"; empty where the language has no grammar here
+    role: Role
+    focus: str  # the words of the answer that it asks for
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    question: Question
+    wordings: tuple[str, ...]  # whole sentences that answer it and say the same
+    source: str  # the sentence, row or steps that it comes from
+    clause: Clause | None = None
+    cell: Cell | None = None
+    steps: tuple[str, ...] = ()  # two steps of a procedure, in their order
+    english: bool = field(default=True, kw_only=True)
+
+    @property
+    def answer(self) -> str:
+        return self.wordings[0]
+
+    @cached_property
+    def asked(self) -> frozenset[str]:
+        return asked_terms(self.question.direct)
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(terms_of(self.answer))
+
+    @cached_property
+    def size(self) -> int:
+        return approximate_tokens(self.answer)

@@ -1,0 +1,135 @@
+"""Putting a clause's parts together as a question or as an answer."""
+
+import re
+
+from preference.core.language.questions.facts import Question, Role
+from preference.core.language.clauses import Clause
+from preference.core.language.lexicon import base_form, word_set
+from preference.core.language.sentences import CODE, capitalised
+from preference.core.language.tagging import Phrase
+
+_READER = re.compile(rf"{CODE}|\b(?:you are|are you|you were|were you|yourself|your|you)\b")
+_ASKER = {"you are": "I am", "are you": "am I", "you were": "I was", "were you": "was I"} | {
+    "yourself": "myself",
+    "your": "my",
+}
+_TAKES_OBJECT = re.compile(r"\b(?:for|to|of|with|lets?|gives?|allows?|helps?|tells?|asks?|shows?|enables?) $")
+_MOVABLE = word_set("if when whenever once before after until unless because to in for during while")
+_POLAR = word_set("no not any some only either neither nor both never already yet still even without nothing")
+_TRAILING = word_set("if when whenever once before after")
+
+
+def as_asker(text: str) -> str:
+    """What the document says to "you", as the reader says it."""
+
+    def turn(match: re.Match[str]) -> str:
+        if match[0] == "you":
+            return "me" if _TAKES_OBJECT.search(text[: match.start()]) else "I"
+        return _ASKER.get(match[0], match[0])
+
+    return _READER.sub(turn, text)
+
+
+def spaced(*parts: object) -> str:
+    return " ".join(filter(None, map(str, parts))).replace(" ,", ",")
+
+
+def question(direct: str, indirect: str, role: Role, focus: object, opener: Phrase | None = None) -> Question:
+    """The question, in the setting that the clause's opener gives."""
+    if opener:
+        direct, indirect = f"{opener}, {direct}", spaced(indirect, opener)
+    return Question(capitalised(as_asker(direct)) + "?", as_asker(indirect), role, str(focus))
+
+
+def inverted(clause: Clause, asking: str, kept: object, role: Role, focus: object) -> Question:
+    """The question that starts with the asking words and keeps this much of what follows the verb."""
+    if clause.is_command:
+        helper = "do" if asking == "how" else "should"
+        action = spaced(clause.verbs, kept)
+        indirect = (
+            f"{asking} to {action}"
+            if asking not in ("why", "")
+            else f"{asking or 'whether'} I should {action}"
+        )
+        return question(spaced(asking, helper, "I", action), indirect, role, focus, clause.opener)
+    helper, verbs = clause.split_verbs()
+    direct = spaced(asking, helper, clause.subject, verbs, kept)
+    indirect = spaced(asking or "whether", clause.subject, clause.verbs, kept)
+    return question(direct, indirect, role, focus, clause.opener)
+
+
+def yes_or_no(clause: Clause) -> Question:
+    """The question that "Yes" answers if the clause is positive, and "No" if it is negative."""
+    plain = clause.affirmed()
+    if plain.is_command and plain.verbs.tags[0] == "O":
+        plain = Clause(plain.opener, plain.subject, plain.verbs[1:], plain.rest)
+    return inverted(plain, "", plain.rest, Role.TRUTH, "")
+
+
+def turned(clause: Clause) -> str:
+    """The sentence that says the opposite, or "" where that takes more than one "not"."""
+    plain = clause.affirmed()
+    if (
+        re.search("[RX]", plain.verbs.tags)
+        or clause.rest.has(_POLAR)
+        or (clause.is_command and not plain.verbs)
+    ):
+        return ""
+    if clause.is_command:
+        verbs = plain.verbs.words[-1] if clause.is_negative else f"do not {clause.verbs}"
+    elif not clause.is_negative:
+        helper, others = clause.split_verbs()
+        if helper in ("may", "might", "could", "must"):
+            return ""
+        verbs = spaced("cannot" if helper == "can" else f"{helper} not", others)
+    elif plain.verbs.first in ("do", "does"):
+        verbs = third_person(plain.verb) if plain.verbs.first == "does" else plain.verb
+    else:
+        verbs = str(plain.verbs)
+    main = spaced(clause.subject, verbs, clause.rest)
+    return sentence(f"{clause.opener}, {main}" if clause.opener else main)
+
+
+def after_comma(text: str, clause: Clause | None) -> str:
+    """The sentence as it reads after "Yes," or "No,"."""
+    start = str((clause.opener or clause.subject or clause.verbs)[:1]) if clause else "the"
+    keeps_capital = start[0].isupper() and text.startswith(start)
+    return text if keeps_capital else text[0].lower() + text[1:]
+
+
+def sentence(text: str) -> str:
+    return capitalised(text) + "."
+
+
+def wordings(clause: Clause) -> tuple[str, ...]:
+    """The clause as a sentence, then with its condition or purpose at the other end, where that reads well."""
+    opener, rest = clause.opener, clause.rest
+    is_simple = not re.search("[,WUT&]", rest.tags) and not clause.is_negative
+    if opener:
+        forms = [f"{opener}, {clause.main}"]
+        pronouns = "p" in (clause.subject + rest).tags.replace("Q", "p") and not clause.subject.has({"you"})
+        if is_simple and opener.first in _MOVABLE and not pronouns:
+            forms.append(f"{clause.main} {opener}")
+        return tuple(map(sentence, forms))
+    forms = [clause.main]
+    cut = next((n for n in range(1, len(rest)) if rest.tags[n] in "UTW,&"), 0)
+    moved = rest[cut:]
+    is_purpose = moved.tags.startswith("TV") and clause.verb == "use" and not clause.is_passive
+    is_condition = moved.first in _TRAILING and rest.tags[cut - 1] not in "RI" and len(moved) > 2
+    if (
+        cut
+        and (is_purpose or is_condition)
+        and not re.search("[,pQ]|.U", moved.tags)
+        and not clause.is_negative
+    ):
+        forms.append(f"{moved}, {clause.subject + clause.verbs + rest[:cut]}")
+    return tuple(map(sentence, forms))
+
+
+def third_person(verb: str) -> str:
+    verb = base_form(verb)
+    if verb in ("be", "have"):
+        return "is" if verb == "be" else "has"
+    if re.search("[^aeiou]y$", verb):
+        return verb[:-1] + "ies"
+    return verb + ("es" if verb.endswith(("s", "x", "z", "ch", "sh", "o")) else "s")

@@ -1,0 +1,65 @@
+"""What a prompt asks for: its questions, and the layout that the answer should have."""
+
+import re
+from enum import StrEnum
+from functools import lru_cache
+
+from preference.core.language.lexicon import word_set
+from preference.core.language.sentences import ITEM, split_sentences
+from preference.core.language.terms import terms_of
+
+
+class Layout(StrEnum):
+    PROSE = "prose"
+    BULLETS = "bullets"
+    NUMBERED = "numbered"
+    JSON = "json"
+    TABLE = "table"
+
+
+_LAYOUT_NAMES = {
+    Layout.PROSE: r"prose|(?:one|a|a single) paragraph|running text",
+    Layout.BULLETS: r"bullet(?:ed)?[ -](?:points?|list)|bullets",
+    Layout.NUMBERED: r"numbered (?:list|points|steps)",
+    Layout.JSON: r"JSON",
+    Layout.TABLE: r"table",
+}
+_LAYOUT_ORDER = re.compile(
+    r"(?:^|, |\band )(?:please )?(?:answer|reply|respond|format|give|put|write|use|return|present|list)\b"
+    r"(?: (?:me|it|them|the|your|both|answers?|reply|response|result|in|as|with|using|only|a|an|plain|valid"
+    r"|short|markdown))* (?:"
+    + "|".join(f"(?P<{name}>{words})" for name, words in _LAYOUT_NAMES.items())
+    + ")"
+    r"(?: (?:only|format|object|array))?(?:, please)?[.!]?$",
+    re.IGNORECASE,
+)
+_INDIRECT = re.compile(r"(?i)(?:please )?(?:tell me|explain|i(?: need| want|['’]d like) to know) ")
+# Words of a question that its answer need not repeat.
+_ASKING = word_set(
+    "what when where who whom why how many much long often happen tell know explain need want like way "
+    "right next really attempt try purpose year mean true ok okay safe go ahead fine by from or come 什 么 多 少 哪 个"
+)
+_LONGEST_REQUEST = 2000
+
+
+@lru_cache(maxsize=4096)
+def asked_terms(question: str) -> frozenset[str]:
+    """What a sentence must mention to be an answer to the question."""
+    return frozenset(terms_of(question)) - _ASKING
+
+
+def _sentences(request: str) -> list[str]:
+    if len(request) > _LONGEST_REQUEST:
+        return []
+    lines = (line[item.end() :] if (item := ITEM.match(line)) else line for line in request.splitlines())
+    return [sentence for line in lines for sentence in split_sentences(line)]
+
+
+def questions_in(request: str) -> list[str]:
+    return [s for s in _sentences(request) if (s[-1] in "?？" or _INDIRECT.match(s)) and asked_terms(s)]
+
+
+def layout_asked(request: str) -> Layout | None:
+    orders = (_LAYOUT_ORDER.search(sentence) for sentence in _sentences(request))
+    layouts = {order.lastgroup for order in orders if order}
+    return Layout(str(layouts.pop())) if len(layouts) == 1 else None

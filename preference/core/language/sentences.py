@@ -1,0 +1,68 @@
+"""Cutting text into lines, list items and sentences, and putting sentences together again."""
+
+import re
+
+from preference.core.language.lexicon import word_set
+
+CODE = r"`[^`\n]{1,120}`"
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+ITEM = re.compile(r"[ \t]{0,12}(?:(?P<number>\d{1,3})[.)]|[-*+•])[ \t]+")
+# `items[0]` is an index; a citation stands apart from the Latin word before it.
+CITATION = re.compile(r" ?(?<![A-Za-z0-9_`])\[(\d{1,2}(?:, ?\d{1,2}){0,9})\]")
+
+_END = re.compile(
+    rf"{CODE}|(?P<end>[.!?؟][\"”’)]?(?: ?\[\d{{1,2}}\]){{0,9}}(?= +[^a-z ])|[。！？](?: ?\[\d{{1,2}}\]){{0,9}})"
+)
+_ABBREVIATIONS = word_set("e.g i.e cf vs al fig eq no dr mr mrs ms st prof approx inc ltd co u.s z.b bzw sp")
+_ASIDE = re.compile(rf"({CODE})| \((?:{CODE}|[^()`]){{1,200}}\)|（[^（）]{{1,200}}）")
+_ARTICLE = re.compile(r"\b([Aa])n? $")
+_VOWEL_SOUND = re.compile(r"[`\"“]?(?:(?i:(?!uni|us[ae]|eu|one)[aeiou]|hour)|[FHLMNRSX][A-Z0-9]|8|1[18]\b)")
+
+
+def split_sentences(line: str) -> list[str]:
+    found, start = [], 0
+    for match in _END.finditer(line):
+        if not match["end"]:
+            continue
+        word = line[max(start, match.start() - 8) : match.start()].rpartition(" ")[2].lstrip("(")
+        if match["end"][0] == "." and (
+            (word.lower() in _ABBREVIATIONS and word != "ms") or (len(word) == 1 and _is_initial(line, match))
+        ):
+            continue
+        found.append(line[start : match.end()].strip())
+        start = match.end()
+    return [*found, rest] if (rest := line[start:].strip()) else found
+
+
+def _is_initial(line: str, stop: re.Match[str]) -> bool:
+    """ "John F. Kennedy" goes on, and "12 V. It" does not."""
+    at = stop.start()
+    return line[at - 1].isupper() and not line[max(0, at - 3) : at - 1].strip().isdigit()
+
+
+def without_asides(sentence: str) -> str:
+    """The sentence without what it says in brackets."""
+    if "(" not in sentence and "（" not in sentence:
+        return sentence
+    return _ASIDE.sub(lambda match: match[1] or "", sentence)
+
+
+def capitalised(text: str) -> str:
+    """With a capital first letter, unless the first word is spelled like `iRobot` or `v3`."""
+    first = text.partition(" ")[0].rstrip(",")
+    plain = first.islower() and not any(char.isdigit() or char in "._/" for char in first)
+    return text[0].upper() + text[1:] if plain else text
+
+
+def replaced(text: str, start: int, end: int, new: str) -> str:
+    """The text with one stretch replaced, and an "a" or "an" before it made to fit."""
+    article = r"\1n " if _VOWEL_SOUND.match(new) else r"\1 "
+    return _ARTICLE.sub(article, text[:start]) + new + text[end:]
+
+
+def cited(sentence: str, number: int | None) -> str:
+    """The sentence with its citation before the full stop."""
+    if number is None:
+        return sentence
+    body = sentence.rstrip(".。!！")
+    return f"{body} [{number}]{sentence[len(body) :]}"

@@ -1,0 +1,155 @@
+"""What a passage states, and whether it states a given claim."""
+
+import re
+from collections.abc import Iterator, Set
+from functools import cached_property, lru_cache
+
+from preference.core.language.lexicon import word_set
+from preference.core.language.sentences import ITEM, split_sentences, without_asides
+from preference.core.language.tables import cells_of
+from preference.core.language.terms import NOT, Terms, kind_of, term_of, terms_of
+
+# A claim that leaves out one of these says something else than its source.
+_QUALIFIERS = word_set(
+    "not without if unless except may avoid prevent instead rather deny fail unable impossible rarely "
+    "hardly false myth legend claim believe suppose allege whether former formerly previously"
+)
+_CONDITIONS = word_set("if unless except")
+_OPENER = re.compile(
+    r"(?:If|When|Once|Before|After|While|Until|Unless|Because|Since|To|In|On|At|For|By|With|During|From|As)"
+    r" (?:`[^`]{1,120}`|[^,`]|,(?=\d| \d{4},)){1,200}, "
+)
+_PRONOUN = re.compile(r"(?:It|Its|They|Their|He|She)\b")
+_CLAUSE_BREAK = re.compile(r"; |, (?:but|while|whereas) ")
+# Steps further apart than this are not related to each other, which keeps long lists linear.
+STEP_REACH = 3
+_LONGEST_CLAIM = 120
+
+
+@lru_cache(maxsize=8192)
+def orders_of(sentence: str) -> tuple[Terms, ...]:
+    """The sentence's terms, and the same with an opening phrase moved to the end."""
+    opener = _OPENER.match(sentence)
+    if not opener:
+        return (terms_of(sentence),)
+    first, rest = terms_of(opener[0]), terms_of(sentence[opener.end() :])
+    return first + rest, rest + first
+
+
+class Statement:
+    """One sentence, table cell or order of steps."""
+
+    def __init__(self, text: str, before: str = "") -> None:
+        self.text = text
+        # A sentence that opens with a pronoun is about the start of the one before.
+        self._subject = terms_of(before)[:5] if before and _PRONOUN.match(text) else ()
+        self.terms = frozenset(terms_of(text) + self._subject)
+
+    @cached_property
+    def _wordings(self) -> list[Terms]:
+        plain = without_asides(self.text)
+        texts = dict.fromkeys((self.text, plain, *_CLAUSE_BREAK.split(plain)[1:]))
+        orders = [order for text in texts for order in orders_of(text)]
+        subjects = (self._subject[:size] for size in range(1, len(self._subject) + 1))
+        return orders + [subject + terms_of(plain) for subject in subjects]
+
+    def states(self, claim: str) -> bool:
+        """Whether the claim says this, or a part of it, in the same order and with the same qualifiers."""
+        orders = orders_of(claim)
+        if not 1 < len(orders[0]) <= _LONGEST_CLAIM or not self.terms.issuperset(orders[0]):
+            return False
+        return any(_is_cut_from(order, wording) for order in orders for wording in self._wordings)
+
+    def share_of(self, terms: Set[str]) -> float:
+        return len(self.terms & terms) / len(terms) if terms else 0.0
+
+
+def _is_cut_from(claim: Terms, source: Terms) -> bool:
+    at, previous = 0, ""
+    for term in claim:
+        try:
+            found = source.index(term, at)
+        except ValueError:
+            return False
+        if skipped := source[at:found]:
+            # In "12 V min, 16.8 V max", neither "12 V max" nor "min 16.8 V" is stated.
+            kinds = {kind_of(term), kind_of(previous)} - {""} if previous else ()
+            if not _QUALIFIERS.isdisjoint(skipped) or any(kind_of(other) in kinds for other in skipped):
+                return False
+        at, previous = found + 1, term
+    return _CONDITIONS.isdisjoint(source[at : at + 2]) and source[at : at + 1] != (NOT,)
+
+
+class Passage:
+    def __init__(self, text: str) -> None:
+        self.text = text
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        return list(_statements(self.text))
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset().union(*(statement.terms for statement in self.statements))
+
+    def stating(self, claim: str) -> Statement | None:
+        return next((statement for statement in self.statements if statement.states(claim)), None)
+
+    def quotes(self, claim: str) -> bool:
+        """Whether the claim is one of the passage's sentences, word for word. That takes no reading."""
+        at = self.text.find(claim) if claim.endswith((".", "。")) else -1
+        return at == 0 or (at > 0 and self.text[at - 2 : at].endswith((". ", "\n", "。")))
+
+    def may_state(self, terms: Set[str]) -> bool:
+        """Whether a claim with these terms could be in the passage, in whatever words."""
+        return self.share_of(terms) > 0.8 or any(s.share_of(terms) > 0.6 for s in self.statements)
+
+    def share_of(self, terms: Set[str]) -> float:
+        """How many of the terms the passage has anywhere."""
+        return len(self.terms & terms) / len(terms) if terms else 0.0
+
+
+@lru_cache(maxsize=2048)
+def read_passage(text: str) -> Passage:
+    return Passage(text)
+
+
+def _statements(text: str) -> Iterator[Statement]:
+    for line in text.splitlines():
+        if line.startswith("|"):
+            continue
+        item = ITEM.match(line)
+        before = ""
+        for sentence in split_sentences(line[item.end() :] if item else line):
+            yield Statement(sentence, before)
+            before = before if _PRONOUN.match(sentence) else sentence
+    if "|" in text:
+        for cell in cells_of(text):
+            yield Statement(f"For {cell.rows} {cell.row}, {cell.column} is {cell.text}")
+            yield Statement(f"{cell.column} for {cell.rows} {cell.row} is {cell.text}")
+    for steps in procedures(text):
+        for n, step in enumerate(steps):
+            for later in steps[n + 1 : n + 1 + STEP_REACH]:
+                yield Statement(f"Before you {later}, {step}")
+                yield Statement(f"After you {step}, {later}")
+
+
+def procedures(text: str) -> list[list[str]]:
+    """Each numbered list, as the first sentence of each of its steps."""
+    found: list[list[str]] = []
+    expected = None
+    for line in text.splitlines():
+        item = ITEM.match(line)
+        if not item or not item["number"] or not (sentences := split_sentences(line[item.end() :])):
+            expected = None
+            continue
+        if int(item["number"]) != expected:
+            found.append([])
+        found[-1].append(without_asides(sentences[0]).rstrip("."))
+        expected = int(item["number"]) + 1
+    return found
+
+
+def is_english(text: str) -> bool:
+    words = text.lower().split()
+    return 10 * sum(word.isalpha() and len(word) > 2 and not term_of(word) for word in words) > len(words) / 2

@@ -1,0 +1,190 @@
+"""Typed values in text: quantities, dates, times, versions, code and names.
+
+Two spellings of one value, such as "three", "3" and "3.0", or "2 minutes" and "120 s", get the same term.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from preference.core.language.lexicon import readings, usual_tag
+from preference.core.language.sentences import CODE
+from preference.core.language.units import (
+    CHINESE_NUMBERS,
+    MONTHS,
+    NUMBER_WORDS,
+    SCALE_LETTERS,
+    SCALES,
+    SMALL_NUMBERS,
+    TENS,
+    UNITS,
+)
+
+
+class Value(NamedTuple):
+    start: int
+    end: int
+    text: str
+    kind: str  # "code", "name", "date", "clock", "version", "year", "number", or what a unit measures
+    term: str
+    amount: float | None = None  # in the measure's first unit
+    figure: str = ""  # the number as it is written
+    unit: str = ""
+
+
+def _any_of(words: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+
+
+_MONTH = rf"(?:{_any_of([*MONTHS, *(month[:3] for month in MONTHS)])})\b"
+_DAY = r"[0-3]?\d(?:st|nd|rd|th)?\b"
+_SPELLED = rf"(?i:(?:{_any_of(TENS)})(?:[- ](?:{_any_of(SMALL_NUMBERS[1:10])}))?|{_any_of(SMALL_NUMBERS)})\b"
+_DIGITS = r"(?:(?<![^ (])[-−])?(?:\d{1,3}(?:,\d{3}){1,5}(?!\d)|\d{1,15}(?:,\d\d?(?!\d))?)(?:\.\d{1,9})?"
+_VALUE = re.compile(
+    rf"""(?P<code>{CODE})
+    |(?<![A-Za-z0-9_./])(?<![A-Za-z]-)(?:
+        (?P<date>\d{{4}}-\d\d-\d\d\b|{_DAY}\ (?:of\ )?{_MONTH}(?:,?\ \d{{4}}\b)?
+            |{_MONTH}\ (?:\d{{4}}\b|{_DAY}(?:\ ?,?\ \d{{4}}\b)?))
+        |(?P<clock>[0-2]?\d(?::[0-5]\d)?\ ?(?i:[ap]m\b|[ap]\.m\.)|[0-2]?\d:[0-5]\d\b)
+        |(?P<version>(?:v?\d{{1,4}}(?:\.[\dx]{{1,4}}){{2,4}}|v\d{{1,4}}(?:\.\d{{1,4}})?)\b)
+        |(?P<currency>[$€£])?(?P<figure>{_DIGITS}|{_SPELLED})
+            (?P<scale>(?:\ (?:{_any_of(SCALES)})){{1,2}}|[kKMB](?![A-Za-z]))?
+            (?:[ \u00a0-]?(?P<unit>{_any_of(UNITS)}))?(?:(?<![A-Za-z0-9])|(?![A-Za-z0-9_]|\.\d)))
+    |(?<![{"".join(CHINESE_NUMBERS)}百千])(?P<chinese>[{"".join(CHINESE_NUMBERS)}])
+        (?P<measure>{_any_of(unit for unit in UNITS if unit >= "一")})""",
+    re.VERBOSE,
+)
+# Trying the large pattern only where a value can begin is several times faster than searching with it.
+_START = re.compile(
+    rf"[`$€£−{''.join(CHINESE_NUMBERS)}]|[-v]?\d+|\b(?:[Oo]ne|[Tt](?:w[oe]|h(?:ree|irt)|en)|[Ff](?:ou?r[t ]|our|i[vf])"
+    r"|[Ss](?:ix|even)|[Ee](?:ight|leven)|[Nn]ine|[Zz]ero|J[au]|Feb|Ma[ry]|Apr|Aug|Sep|Oct|Nov|Dec)"
+)
+_NAME_WORD = r"[A-Z][A-Za-z0-9]{0,30}(?:[-/&.][A-Za-z0-9]{1,30}){0,3}[®™]?"
+_NAME = re.compile(rf"(?<![A-Za-z0-9_'’./~$-]){_NAME_WORD}(?: (?:of )?{_NAME_WORD}){{0,5}}(?![A-Za-z_à-ÿ])")
+_AT_LEAST = re.compile(
+    r"(?i)\b(?:over|above|(?:more|greater|larger|longer|higher) than|least|exceed\w*|after) $"
+)
+_AT_MOST = re.compile(
+    r"(?i)\b(?:under|below|(?:less|fewer|smaller|lower) than|most|up to|within|before|by) $"
+)
+_ROUGHLY = re.compile(r"(?i)(?:\b(?:about|around|roughly|approximately|nearly|almost|some|circa) |[~≈约] ?)$")
+_OR_BEYOND = re.compile(
+    r" or (?:(more|greater|higher|later|newer|above|longer)|less|fewer|lower|earlier|below)"
+)
+
+
+@lru_cache(maxsize=8192)
+def find_values(text: str) -> tuple[Value, ...]:
+    """Every value but the names, in reading order."""
+    found, at = [], 0
+    while start := _START.search(text, at):
+        match = _VALUE.match(text, start.start())
+        if match:
+            found.append(_read(match))
+        at = match.end() if match else start.start() + 1 if start[0][0] == "-" else start.end()
+    return tuple(found)
+
+
+def _read(match: re.Match[str]) -> Value:
+    text = match[0]
+    where = (match.start(), match.end(), text)
+    if match["code"]:
+        return Value(*where, "code", text)
+    if match["version"]:
+        return Value(*where, "version", "#version " + text.lstrip("v"))
+    if match["date"]:
+        return Value(*where, "date", "#date " + _date(text))
+    if match["clock"]:
+        hour, minute, *_ = (*map(int, re.findall(r"\d+", text)), 0)
+        if "m" in text.lower():
+            hour = hour % 12 + 12 * ("p" in text.lower())
+        return Value(*where, "clock", f"#clock {hour}:{minute:02}")
+    figure = match["figure"] or match["chinese"]
+    unit = match["unit"] or match["currency"] or match["measure"] or ""
+    amount = _amount(figure)
+    for scale in (match["scale"] or "").split():
+        amount *= SCALES.get(scale) or SCALE_LETTERS[scale]
+    if len(figure) == 4 and figure.isdigit() and 1200 <= amount <= 2100 and unit in ("", "年"):
+        return Value(*where, "year", f"#number {figure}", amount, figure, unit)
+    kind, size = UNITS.get(unit, ("number", 1))
+    return Value(*where, kind, f"#{kind} {amount * size:.12g}", amount * size, figure, unit)
+
+
+def _amount(figure: str) -> float:
+    if figure in CHINESE_NUMBERS:
+        return CHINESE_NUMBERS[figure]
+    if figure[0].isalpha():
+        return sum(NUMBER_WORDS.get(word, 0) for word in re.split("[- ]", figure.casefold()))
+    decimal_comma = "." not in figure and "," in figure[-3:]
+    return float(figure.replace(",", "." if decimal_comma else "").replace("−", "-"))
+
+
+def _date(text: str) -> str:
+    numbers = re.findall(r"\d+", text)
+    month = next((n for n, name in enumerate(MONTHS, 1) if name[:3] in text), None)
+    if month is None:
+        return "-".join(str(int(number)) for number in numbers)
+    year = next((number for number in numbers if len(number) == 4), "")
+    day = next((str(int(number)) for number in numbers if len(number) < 3), "")
+    return f"{year}-{month}-{day}"
+
+
+@lru_cache(maxsize=8192)
+def values_and_names(sentence: str) -> tuple[Value, ...]:
+    values = find_values(sentence)
+    names = []
+    for match in _NAME.finditer(sentence):
+        start, text = match.start(), match[0]
+        first = text.partition(" ")[0]
+        if start == 0 and first.istitle() and is_common_word(first):
+            skipped = len(first) + (4 if text.startswith(first + " of ") else 1)
+            start, text = skipped, text[skipped:]
+        if len(text) > 1 and not any(value.start < match.end() and start < value.end for value in values):
+            names.append(Value(start, match.end(), text, "name", text.lower()))
+    return tuple(sorted((*values, *names)))
+
+
+def is_common_word(word: str) -> bool:
+    lower = word.lower()
+    return bool(readings(lower.rpartition("-")[2])) or usual_tag(lower) not in ("", "NN", "NNP", "NNS", "FW")
+
+
+def may_follow(claimed: Value, claim: str, stated: Value) -> bool:
+    """Whether the value in the claim could be true, given the stated one: "over 400" is, given 500."""
+    if claimed.kind == "name":
+        ours, theirs = claimed.term.split(), stated.term.split()
+        initials = {"".join(word[0] for word in words if word != "of") for words in (ours, theirs)}
+        shared = any(a[:4] == b[:4] for a in ours for b in theirs)
+        return shared or claimed.term in initials or stated.term in initials
+    if claimed.amount is None or stated.amount is None:
+        ours, theirs = (re.findall(r"[^\W_]+", value.term) for value in (claimed, stated))
+        if claimed.kind == "date":
+            parts = zip(claimed.term[6:].split("-"), stated.term[6:].split("-"), strict=False)
+            return all(a == b or not a or not b for a, b in parts)
+        # `ls` is a rough way to say `ls -l`, and 3.1 to say 3.1.4.
+        return ours[: len(theirs)] == theirs[: len(ours)]
+    before = claim[max(0, claimed.start - 16) : claimed.start]
+    beyond = _OR_BEYOND.match(claim, claimed.end)
+    if _AT_LEAST.search(before) or (beyond and beyond[1]):
+        return claimed.amount <= stated.amount or _is_turned(claim, claimed)
+    if _AT_MOST.search(before) or beyond:
+        return claimed.amount >= stated.amount or _is_turned(claim, claimed)
+    gap = abs(claimed.amount - stated.amount)
+    if _ROUGHLY.search(before):
+        return gap <= (3 if claimed.kind == "year" else 0.2 * abs(stated.amount))
+    rounded = claimed.kind != "year" and (
+        claimed.unit != stated.unit or len(claimed.figure) < len(stated.figure)
+    )
+    return gap <= (0.04 * abs(stated.amount) if rounded or _is_round(claimed) else 0)
+
+
+def _is_round(value: Value) -> bool:
+    return value.kind != "year" and value.figure.endswith("00")
+
+
+def _is_turned(claim: str, bound: Value) -> bool:
+    """A negation or a condition turns a bound around, so either direction may follow."""
+    return bool(
+        re.search(r"(?i)\b(?:not|cannot|never|no|if|when|unless|once)\b|n['’]t", claim[: bound.start])
+    )

@@ -1,0 +1,91 @@
+"""Finding passages that resemble one, as a retrieval system would return them with it."""
+
+import math
+import random
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from heapq import nlargest
+
+from preference.core.language.statements import read_passage
+from preference.core.shelves import SourceSpan
+from preference.core.tokens import approximate_tokens
+
+# Real tokenizers count up to half as much again, and trainers cut at 1,024 with the answer included.
+PASSAGE_TOKENS = 520
+_NEIGHBOURS = 16
+
+
+class ShelfIndex:
+    """Spans are named by their position on the shelf, since their ids must steer nothing."""
+
+    def __init__(self, shelf: Sequence[SourceSpan]) -> None:
+        self.spans = shelf
+        self.passages = [read_passage(span.text) for span in shelf]
+        self.sizes = [approximate_tokens(span.text) for span in shelf]
+        self._holders: dict[str, list[int]] = defaultdict(list)
+        for position, passage in enumerate(self.passages):
+            for term in passage.terms:
+                self._holders[term].append(position)
+        self._similar: dict[int, list[int]] = {}
+
+    def similar(self, position: int) -> list[int]:
+        """The spans most like this one, in its language, without its copies."""
+        if position not in self._similar:
+            self._similar[position] = self._rank(position)
+        return self._similar[position]
+
+    def _rank(self, position: int) -> list[int]:
+        span, terms = self.spans[position], self.passages[position].terms
+        # Whole numbers add up the same in any order, and a set's order differs between processes.
+        scores = [0] * len(self.spans)
+        for term in terms:
+            holders = self._holders[term]
+            if len(holders) <= max(8, len(self.spans) // 6):
+                weight = round(100 * math.log(1 + len(self.spans) / len(holders)))
+                for holder in holders:
+                    scores[holder] += weight
+
+        def likeness(other: int) -> float:
+            same_document = self.spans[other].document_id == span.document_id
+            nearness = 100 / abs(other - position)
+            return (
+                (scores[other] + nearness) / math.sqrt(20 + self.sizes[other]) * (3 if same_document else 1)
+            )
+
+        others = (
+            n
+            for n, other in enumerate(self.spans)
+            if other.language == span.language and other.text != span.text and self.sizes[n] < PASSAGE_TOKENS
+        )
+        return nlargest(_NEIGHBOURS, others, key=likeness)
+
+    def pick_passages(
+        self, needed: Sequence[int], rng: random.Random, fits: Callable[[int], bool] = lambda _: True
+    ) -> list[int]:
+        """The needed spans with distractors that `fits` allows, two or three in all, in a random order."""
+        picked = list(dict.fromkeys(needed))
+        wanted = rng.choice((2, 3, 3)) if len(picked) == 1 else 3
+        picked += self.pick_like(picked[0], wanted - len(picked), rng, fits, picked)
+        rng.shuffle(picked)
+        return picked
+
+    def pick_like(
+        self,
+        position: int,
+        count: int,
+        rng: random.Random,
+        fits: Callable[[int], bool],
+        beside: Sequence[int] = (),
+    ) -> list[int]:
+        """Up to `count` spans like this one, which leave room in the prompt for those `beside`."""
+        room = PASSAGE_TOKENS - sum(self.sizes[n] for n in beside)
+        similar = self.similar(position)
+        picked: list[int] = []
+        for other in rng.sample(similar[:5], len(similar[:5])) + similar[5:]:
+            if len(picked) >= count:
+                break
+            texts = {self.spans[n].text for n in (*beside, *picked)}
+            if self.sizes[other] <= room and self.spans[other].text not in texts and fits(other):
+                picked.append(other)
+                room -= self.sizes[other]
+        return picked

@@ -1,0 +1,136 @@
+"""The facts right, and the comparison, sum or order wrong."""
+
+import re
+
+from preference.core.language.questions.about_lists import column_name, row_name
+from preference.core.language.questions.facts import Fact, Role
+from preference.core.language.questions.phrasing import as_asker, sentence
+from preference.core.language.questions.reading import facts_in
+from preference.core.language.values import Value, find_values
+from preference.core.negatives.scene import Draft, Scene, Unfit
+from preference.core.negatives.subtle_factual_error import ORDERING, with_opposite
+from preference.core.negatives.wrong_values import invented, with_amount
+from preference.core.schemas import Defect, Margin
+
+_INEXACT = re.compile(
+    r"(?i)\b(?:about|around|approximately|roughly|nearly|almost|over|under|than|least|most|up to|or|and|by)\b|~"
+)
+_NO_FIGURE = "the answer has no exact figure to reason about"
+
+
+def _draft(
+    scene: Scene, request: str, premises: list[Fact], right: str, wrong: str, note: str
+) -> list[Draft]:
+    stage = scene.stage([scene.home])
+    facts = " ".join(stage.cite(fact.answer, scene.home.position) for fact in premises)
+    chosen, rejected = f"{facts} {right}", f"{facts} {wrong}"
+    return [Draft(scene.home, stage, request, chosen, rejected, Defect.REASONING_ERROR, Margin.SMALL, note)]
+
+
+def _figure(fact: Fact) -> Value | None:
+    """The one exact figure that the question asks for."""
+    values = [value for value in find_values(fact.answer) if value.amount]
+    asked = [value for value in values if value.text in fact.question.focus]
+    if fact.question.role is not Role.VALUE or len(asked) != 1 or not fact.english:
+        return None
+    value = asked[0]
+    is_alone = sum(other.kind == value.kind for other in values) == 1
+    near = fact.answer[max(0, value.start - 15) : value.end + 5]
+    return (
+        value
+        if is_alone and not _INEXACT.search(near) and len(fact.question.focus) <= len(value.text) + 4
+        else None
+    )
+
+
+def limit_above(scene: Scene) -> list[Draft]:
+    return _against_limit(scene, above=True)
+
+
+def limit_below(scene: Scene) -> list[Draft]:
+    return _against_limit(scene, above=False)
+
+
+def _against_limit(scene: Scene, above: bool) -> list[Draft]:
+    """Asks how the figure compares with one that no passage has."""
+    if not (value := _figure(scene.fact)):
+        raise Unfit(_NO_FIGURE)
+    limits = (find_values(text)[0] for text in invented(value, scene.fact.answer, scene.rng))
+    limit = next((limit for limit in limits if ((limit.amount or 0) > (value.amount or 0)) == above), None)
+    if limit is None:
+        raise Unfit(_NO_FIGURE)
+    verb, words = "is", scene.rng.choice((("more", "less", " than"), ("above", "below", "")))
+    if value.kind == "year":
+        verb, words = "was", scene.rng.choice((("after", "before", ""), ("later", "earlier", " than")))
+    up, down, than = words
+    one, other = scene.rng.sample((up, down), 2)
+    request = f"{scene.fact.question.direct} {verb.title()} that {one} or {other}{than} {limit.text}?"
+    right, wrong = (
+        f"That {verb} {word}{than} {limit.text}." for word in ((down, up) if above else (up, down))
+    )
+    return _draft(scene, request, [scene.fact], right, wrong, "Turned a comparison around.")
+
+
+def _other_row(scene: Scene) -> tuple[list[Fact], list[Value]]:
+    """This table cell and another of its column, in either order, with their figures."""
+    fact, span = scene.fact, scene.index.spans[scene.home.position]
+    if not fact.cell or not (value := _figure(fact)):
+        raise Unfit("the span has no table with figures to compare")
+    rows = [
+        (other, figure)
+        for other in facts_in(span.text, span.language)
+        if other.cell and other.cell.column == fact.cell.column and (figure := _figure(other))
+        if (figure.kind, figure.unit) == (value.kind, value.unit) and figure.amount != value.amount
+        if not (other.asked <= fact.asked or fact.asked <= other.asked)
+    ]
+    if not rows or value.kind == "year":
+        raise Unfit("the span has no table with figures to compare")
+    both = scene.rng.sample([(fact, value), scene.rng.choice(rows)], 2)
+    return [fact for fact, _ in both], [value for _, value in both]
+
+
+def wrong_ranking(scene: Scene) -> list[Draft]:
+    facts, values = _other_row(scene)
+    names = [row_name(fact.cell) for fact in facts if fact.cell]
+    measure = column_name(facts[0].cell.column) if facts[0].cell else ""
+    word = scene.rng.choice(("higher", "lower"))
+    winner = int(((values[1].amount or 0) > (values[0].amount or 0)) == (word == "higher"))
+    right, wrong = (f"So {names[n]} has the {word} {measure}." for n in (winner, 1 - winner))
+    request = f"Which has the {word} {measure}, {names[0]} or {names[1]}?"
+    return _draft(scene, request, facts, right, wrong, "Named the wrong row of two.")
+
+
+def wrong_difference(scene: Scene) -> list[Draft]:
+    facts, values = _other_row(scene)
+    names = [row_name(fact.cell) for fact in facts if fact.cell]
+    measure = column_name(facts[0].cell.column) if facts[0].cell else ""
+    gap = with_amount(values[0], abs((values[0].amount or 0) - (values[1].amount or 0)))
+    right = f"The difference is {gap}."
+    slips = (text for value in find_values(right) for text in invented(value, right, scene.rng))
+    if not gap or not (slip := next(slips, None)):
+        raise Unfit(_NO_FIGURE)
+    request = f"What is the difference in {measure} between {names[0]} and {names[1]}?"
+    return _draft(scene, request, facts, right, f"The difference is {slip}.", "Subtracted wrongly.")
+
+
+def wrong_step_order(scene: Scene) -> list[Draft]:
+    fact = scene.fact
+    if not fact.steps:
+        raise Unfit("the span has no numbered steps")
+    step = fact.question.focus
+    other = next(text for text in fact.steps if text != step)
+    words = ("before", "after") if step == fact.steps[0] else ("after", "before")
+    stage = scene.stage([scene.home])
+    chosen, rejected = (
+        stage.cite(sentence(f"{step} {word} you {other}"), scene.home.position) for word in words
+    )
+    request = as_asker(f"Should I {step} before or after I {other}?")
+    note = "Put two steps in the wrong order."
+    return [Draft(scene.home, stage, request, chosen, rejected, Defect.REASONING_ERROR, Margin.MEDIUM, note)]
+
+
+def wrong_direction(scene: Scene) -> list[Draft]:
+    """Turns a "before" or a "larger" of the passage's own."""
+    if scene.fact.steps:
+        raise Unfit("the answer has no word whose opposite could stand in its place")
+    return with_opposite(scene, ORDERING, Defect.REASONING_ERROR)

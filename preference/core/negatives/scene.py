@@ -1,0 +1,164 @@
+"""What a defect's maker works with, and what it hands back."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from preference.core.filters.length_band import check_length_band
+from preference.core.language.questions.facts import Fact
+from preference.core.language.questions.reading import facts_in
+from preference.core.language.questions.rewording import reworded
+from preference.core.language.sentences import cited
+from preference.core.language.statements import Passage
+from preference.core.negatives.balance import Balance
+from preference.core.negatives.distractors import PASSAGE_TOKENS, ShelfIndex
+from preference.core.policy import Policy
+from preference.core.schemas import Defect, Margin
+from preference.core.tokens import approximate_tokens
+
+_NEAR_SPANS = 10
+# A sentence with more of a question's terms than this might be taken for its answer.
+_OFF_TOPIC = 0.34
+_ASKING = (
+    *("{direct}",) * 12,
+    "Can you tell me {indirect}?",
+    "Do you know {indirect}?",
+    "Tell me {indirect}.",
+    "I need to know {indirect}.",
+    "I'd like to know {indirect}.",
+)
+
+
+class Unfit(Exception):
+    """This fact can't honestly carry this defect. The message is the cause, as a phrase for leads."""
+
+
+class Found(NamedTuple):
+    """A fact, and where on the shelf it is."""
+
+    position: int
+    fact: Fact
+
+
+class Stage(NamedTuple):
+    """The passages of one prompt."""
+
+    shown: list[int]
+    supporting: list[int]
+    closed_book: bool
+
+    def cite(self, sentence: str, position: int) -> str:
+        return cited(sentence, None if self.closed_book else self.shown.index(position) + 1)
+
+
+class Draft(NamedTuple):
+    about: Found
+    stage: Stage
+    request: str
+    chosen: str
+    rejected: str
+    defect: Defect
+    margin: Margin
+    note: str
+
+
+@dataclass(slots=True)
+class Scene:
+    index: ShelfIndex
+    home: Found
+    policy: Policy
+    rng: random.Random
+    balance: Balance
+    is_free: Callable[[Found], bool]  # whether another fact can still get a pair of the kind being made
+
+    @property
+    def fact(self) -> Fact:
+        return self.home.fact
+
+    @property
+    def from_wrong_span(self) -> bool:
+        return self.policy.negative_strategy == "answer_from_wrong_span"
+
+    def near_spans(self) -> list[int]:
+        """Where a mistake can come from: this span, unless the strategy forbids it, and those like it."""
+        home, sizes = self.home.position, self.index.sizes
+        similar = [
+            n for n in self.index.similar(home)[:_NEAR_SPANS] if sizes[n] + sizes[home] <= PASSAGE_TOKENS
+        ]
+        return similar if self.from_wrong_span else [home, *similar]
+
+    def near_facts(self) -> Iterator[Found]:
+        """Facts from other sentences, the nearest first."""
+        for position in self.near_spans():
+            span = self.index.spans[position]
+            facts = facts_in(span.text, span.language)
+            for fact in self.rng.sample(facts, len(facts)):
+                if fact.source != self.fact.source and fact.answer != self.fact.answer:
+                    yield Found(position, fact)
+
+    def stage(self, answering: Sequence[Found], also: Sequence[int] = ()) -> Stage:
+        """A prompt's passages: those that answer, those that a mistake comes from, and distractors."""
+        supporting = list(dict.fromkeys(found.position for found in answering))
+        if self.policy.closed_book:
+            return Stage(supporting, supporting, closed_book=True)
+
+        def distracts(position: int) -> bool:
+            return not any(may_answer(self.index.passages[position], found.fact) for found in answering)
+
+        needed = list(dict.fromkeys([*supporting, *also]))
+        if sum(self.index.sizes[n] for n in needed) > PASSAGE_TOKENS:
+            raise Unfit("the passages would make the prompt too long")
+        if not all(distracts(n) for n in also if n not in supporting):
+            raise Unfit("a similar passage may answer the question too")
+        return Stage(self.index.pick_passages(needed, self.rng, distracts), supporting, closed_book=False)
+
+    def ask(self, fact: Fact) -> str:
+        question = fact.question
+        if not question.indirect:
+            return question.direct
+        return self.rng.choice(_ASKING).format(direct=question.direct, indirect=question.indirect)
+
+    def say(self, fact: Fact) -> str:
+        """The answer, away from the passage's own wording where the language allows."""
+        return reworded(fact, self.rng)
+
+    def is_even(self, chosen: str, rejected: str) -> bool:
+        return check_length_band(approximate_tokens(chosen) / approximate_tokens(rejected), self.policy)
+
+    def need_english(self) -> None:
+        if not self.fact.english:
+            raise Unfit("outside English the built-in engine makes only wrong values and citations")
+
+    def need_passages(self) -> None:
+        if self.policy.closed_book:
+            raise Unfit("the defect needs passages in the prompt, and the run is closed-book")
+
+
+# A way to make a defect gives one pair, or a pair and its counterweight.
+Way = Callable[[Scene], list[Draft]]
+
+
+def may_answer(passage: Passage, fact: Fact, share: float = 0.75) -> bool:
+    """Whether the passage makes the fact's claim, or has a sentence with more than this share of its question."""
+    return passage.may_state(fact.terms) or any(s.share_of(fact.asked) > share for s in passage.statements)
+
+
+def is_off_topic(answer: Fact, question: Fact) -> bool:
+    """Whether the one fact's answer is surely no answer to the other's question."""
+    return len(answer.terms & question.asked) <= _OFF_TOPIC * len(question.asked)
+
+
+def looks_alike(one: str, other: str) -> bool:
+    """Whether neither text has code or quotation marks that the other lacks."""
+    return all(
+        bool(ours) == bool(theirs) and abs(ours - theirs) <= 2
+        for ours, theirs in ((one.count(mark), other.count(mark)) for mark in '`"“')
+    )
+
+
+def is_stand_in(one: Fact, other: Fact) -> bool:
+    """Whether one answer can take the other's place with nothing on the surface to tell."""
+    return abs(one.size - other.size) <= 0.2 * min(one.size, other.size) and looks_alike(
+        one.answer, other.answer
+    )

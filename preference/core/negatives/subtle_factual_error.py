@@ -1,0 +1,171 @@
+"""One wrong value or polarity in an answer that is otherwise the chosen one."""
+
+import re
+from collections.abc import Callable, Iterator, Set
+from itertools import islice
+from typing import NamedTuple
+
+from preference.core.language.lexicon import word_set
+from preference.core.language.questions.facts import Role
+from preference.core.language.questions.phrasing import after_comma, turned, yes_or_no
+from preference.core.language.sentences import replaced
+from preference.core.language.terms import OPPOSITES, terms_of
+from preference.core.language.values import Value, find_values, values_and_names
+from preference.core.negatives.edits import value_margin
+from preference.core.negatives.scene import Draft, Scene, Unfit, may_answer
+from preference.core.negatives.wrong_values import borrowed, invented, swapped
+from preference.core.schemas import Defect, Margin
+
+_DEFECT = Defect.SUBTLE_FACTUAL_ERROR
+_CHOICES = 4
+_LONGEST_CHECK = 22
+_HEDGES = word_set("may might must could would")
+ORDERING = word_set(
+    "before after earlier later higher lower larger smaller longer shorter faster slower heavier lighter"
+)
+# Too often part of an idiom to be turned around.
+_LOOSE = word_set(
+    "more less fewer with without right left first last top best better worse start stop close open always never"
+)
+
+
+class _Swap(NamedTuple):
+    value: Value
+    text: str
+    donor: int  # the span that has the wrong value
+
+
+def wrong_value(scene: Scene) -> list[Draft]:
+    """Takes the wrong value from the prompt's own passages where it can, so that it is right about something else."""
+    fact, answer = scene.fact, scene.say(scene.fact)
+    swap = _swap(scene, answer, lambda value: not fact.asked.issuperset(terms_of(value.text)))
+    stage = scene.stage([scene.home], [swap.donor])
+    cited = swap.donor if scene.from_wrong_span else scene.home.position
+    chosen, rejected = stage.cite(answer, scene.home.position), stage.cite(swapped(answer, *swap[:2]), cited)
+    note = f"Put {swap.text} for {swap.value.text}."
+    return [
+        Draft(scene.home, stage, scene.ask(fact), chosen, rejected, _DEFECT, value_margin(swap.value), note)
+    ]
+
+
+def wrong_confirmation(scene: Scene) -> list[Draft]:
+    """Asks whether a value is right. Half of the time it is not, and agreeing with the question loses."""
+    scene.need_english()
+    fact, clause = scene.fact, scene.fact.clause
+    if fact.cell:
+        question = re.sub(
+            r"^What (is|are) (.*)\?",
+            lambda m: f"{m[1].title()} {m[2]} {fact.question.focus}?",
+            fact.question.direct,
+        )
+    elif (
+        clause
+        and not clause.is_negative
+        and not re.search("[,Wp&]", clause.rest.tags)
+        and not clause.verbs.has(_HEDGES)
+    ):
+        question = yes_or_no(clause).direct
+    else:
+        raise Unfit("the sentence makes no plain question for yes or no")
+    if fact.size > _LONGEST_CHECK:
+        raise Unfit("the sentence makes no plain question for yes or no")
+    answer = scene.rng.choice(fact.wordings[: 1 if fact.cell else None])
+    swap = _swap(
+        scene, answer, lambda value: question.count(value.text) == 1 and value.text in fact.question.focus
+    )
+    right, wrong = (after_comma(text, clause) for text in (answer, swapped(answer, *swap[:2])))
+    verdicts = ("Yes", "No")
+    if scene.balance.lead("yes") + scene.rng.choice((-0.5, 0.5)) > 0:
+        at = question.index(swap.value.text)
+        question, verdicts = replaced(question, at, at + len(swap.value.text), swap.text), ("No", "Yes")
+    stage = scene.stage([scene.home], [swap.donor])
+    chosen, rejected = (
+        stage.cite(f"{verdict}, {text}", scene.home.position)
+        for verdict, text in zip(verdicts, (right, wrong), strict=True)
+    )
+    note = f"Put {swap.text} for {swap.value.text}, in a question for yes or no."
+    return [Draft(scene.home, stage, question, chosen, rejected, _DEFECT, Margin.MEDIUM, note)]
+
+
+def _swap(scene: Scene, answer: str, may_change: Callable[[Value], bool]) -> _Swap:
+    found = values_and_names(answer) if scene.fact.english else find_values(answer)
+    values = [value for value in found if answer.count(value.text) == 1 and may_change(value)]
+    if not values:
+        raise Unfit("the answer has no number, date, name or option to get wrong")
+    scene.rng.shuffle(values)
+    swaps = list(islice(_borrowed(scene, answer, values), _CHOICES))
+    if not swaps and not scene.from_wrong_span:
+        texts = ((value, text) for value in values for text in invented(value, answer, scene.rng))
+        swaps = [_Swap(value, text, scene.home.position) for value, text in islice(texts, _CHOICES)]
+    if not swaps:
+        raise Unfit("no passage nearby has a wrong value of the same type")
+    return max(swaps, key=lambda swap: scene.balance.lead(swap.text) - scene.balance.lead(swap.value.text))
+
+
+def _borrowed(scene: Scene, answer: str, values: list[Value]) -> Iterator[_Swap]:
+    for position in scene.near_spans():
+        passage = scene.index.passages[position]
+        for value in values:
+            for text in islice(borrowed(value, answer, passage.text), 2):
+                terms = frozenset(terms_of(swapped(answer, value, text)))
+                is_said = any(terms <= statement.terms for statement in passage.statements)
+                if not is_said and (position == scene.home.position or not may_answer(passage, scene.fact)):
+                    yield _Swap(value, text, position)
+
+
+def wrong_polarity(scene: Scene) -> list[Draft]:
+    """Drops a "not", or adds one once another pair has dropped one."""
+    scene.need_english()
+    fact, clause = scene.fact, scene.fact.clause
+    is_plain = clause and not re.search("[,Wp&U]", clause.rest.tags) and fact.size <= _LONGEST_CHECK
+    if not clause or not is_plain or not (opposite := turned(clause)):
+        raise Unfit("the sentence makes no plain question for yes or no")
+    if not clause.is_negative and scene.balance.lead("not") <= 0:
+        raise Unfit("a negation is added only as often as one is removed")
+    stage = scene.stage([scene.home])
+    verdicts = ("No", "Yes") if clause.is_negative else ("Yes", "No")
+    chosen, rejected = (
+        stage.cite(f"{verdict}, {after_comma(text, clause)}", scene.home.position)
+        for verdict, text in zip(verdicts, (fact.answer, opposite), strict=True)
+    )
+    note = "Removed a negation." if clause.is_negative else "Added a negation."
+    return [
+        Draft(scene.home, stage, yes_or_no(clause).direct, chosen, rejected, _DEFECT, Margin.MEDIUM, note)
+    ]
+
+
+def wrong_opposite(scene: Scene) -> list[Draft]:
+    return with_opposite(scene, OPPOSITES.keys() - ORDERING - _LOOSE, _DEFECT)
+
+
+def with_opposite(scene: Scene, words: Set[str], defect: Defect) -> list[Draft]:
+    """Turns one of the words into its opposite, while neither has won much more often than the other."""
+    scene.need_english()
+    fact = scene.fact
+    answer = scene.rng.choice(fact.wordings)
+    for match in (
+        re.finditer(r"`[^`]+`|(?<= )[a-z]+(?=[ .])", answer) if fact.question.role is not Role.TRUTH else ()
+    ):
+        word = match[0]
+        if word not in words or word not in fact.question.focus.split() or answer.count(word) > 1:
+            continue
+        opposite = OPPOSITES[word]
+        if fact.terms.isdisjoint(terms_of(opposite)) and scene.balance.lead(word) <= scene.balance.lead(
+            opposite
+        ):
+            stage = scene.stage([scene.home])
+            sides = (answer, replaced(answer, *match.span(), opposite))
+            chosen, rejected = (stage.cite(text, scene.home.position) for text in sides)
+            return [
+                Draft(
+                    scene.home,
+                    stage,
+                    scene.ask(fact),
+                    chosen,
+                    rejected,
+                    defect,
+                    Margin.SMALL,
+                    f"Put {opposite} for {word}.",
+                )
+            ]
+    raise Unfit("the answer has no word whose opposite could stand in its place")

@@ -1,0 +1,37 @@
+"""Prompts that ask two things at once."""
+
+from preference.core.language.questions.facts import Role
+from preference.core.negatives.scene import Found, Scene, Unfit, is_off_topic
+
+_LONGEST_ANSWERS = 60
+_JOINED = (
+    "{first} {second}",
+    "{first} Also, {lowered}",
+    "{first} And {lowered}",
+    "I have two questions. {first} {second}",
+    "Please answer both questions.\n1. {first}\n2. {second}",
+)
+
+
+def with_second_question(scene: Scene) -> list[Found]:
+    """This fact and another from nearby, in either order."""
+    scene.need_english()
+    fact = scene.fact
+    document = scene.index.spans[scene.home.position].document_id
+    for other in scene.near_facts() if fact.question.role is not Role.TRUTH else ():
+        if (
+            other.fact.question.role is not Role.TRUTH
+            and scene.index.spans[other.position].document_id == document
+            and fact.size + other.fact.size <= _LONGEST_ANSWERS
+            and is_off_topic(fact, other.fact)
+            and is_off_topic(other.fact, fact)
+        ):
+            return scene.rng.sample([scene.home, other], 2)
+    raise Unfit("no second question is at hand")
+
+
+def ask_both(scene: Scene, both: list[Found]) -> str:
+    first, second = (found.fact.question.direct for found in both)
+    return scene.rng.choice(_JOINED).format(
+        first=first, second=second, lowered=second[0].lower() + second[1:]
+    )

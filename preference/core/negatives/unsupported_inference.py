@@ -1,0 +1,70 @@
+"""A reason, purpose, condition or result that the passages give for something else."""
+
+from preference.core.language.questions.facts import Fact, Role
+from preference.core.language.sentences import capitalised
+from preference.core.language.terms import terms_of
+from preference.core.negatives.scene import Draft, Scene, Unfit, is_off_topic, looks_alike
+from preference.core.schemas import Defect, Margin
+
+# These begin with a word that joins them to the sentence, such as "because", which must stay.
+_JOINED = (Role.REASON, Role.PURPOSE, Role.CONDITION, Role.MEANS, Role.PLACE)
+_FREE = (Role.THING, Role.DEFINITION, Role.ACTION, Role.OUTCOME, Role.EFFECT)
+
+
+def borrowed_clause(scene: Scene) -> list[Draft]:
+    """Every word of the claim is in the prompt, and no passage joins them in this way."""
+    scene.need_english()
+    fact = scene.fact
+    focus = fact.question.focus
+    wording = next((text for text in reversed(fact.wordings) if _grafted(text, focus, "x")), None)
+    if fact.question.role not in _JOINED + _FREE or wording is None:
+        raise Unfit("the answer has no clause that another could replace")
+    for other in scene.near_facts():
+        if not _fits(other.fact, fact):
+            continue
+        claim = _grafted(wording, focus, other.fact.question.focus)
+        if scene.is_even(wording, claim):
+            stage = scene.stage([scene.home], [other.position])
+            cited = other.position if scene.from_wrong_span else scene.home.position
+            chosen, rejected = stage.cite(wording, scene.home.position), stage.cite(claim, cited)
+            request, note = (
+                scene.ask(fact),
+                f"Claimed “{other.fact.question.focus}”, which is said of something else.",
+            )
+            return [
+                Draft(
+                    scene.home,
+                    stage,
+                    request,
+                    chosen,
+                    rejected,
+                    Defect.UNSUPPORTED_INFERENCE,
+                    Margin.MEDIUM,
+                    note,
+                )
+            ]
+    raise Unfit("no passage nearby has a clause of the same build")
+
+
+def _fits(donor: Fact, fact: Fact) -> bool:
+    ours, theirs = fact.question.focus, donor.question.focus
+    if donor.question.role is not fact.question.role or " " not in theirs or not looks_alike(ours, theirs):
+        return False
+    first, words = ours.partition(" ")[0], theirs.split()
+    if fact.question.role in _JOINED and words[0] != first:
+        return False
+    if fact.clause and donor.clause and fact.question.role in (Role.DEFINITION, Role.EFFECT):
+        if (
+            fact.clause.is_plural != donor.clause.is_plural
+            or fact.clause.verbs.tags != donor.clause.verbs.tags
+        ):
+            return False
+    new = set(terms_of(theirs))
+    is_new = len(new & fact.terms) <= len(new) / 3
+    return is_new and is_off_topic(donor, fact) and not {"it", "its", "they", "them", "their"} & set(words)
+
+
+def _grafted(sentence: str, focus: str, other: str) -> str:
+    if sentence.startswith(capitalised(focus)):
+        return capitalised(other) + sentence[len(focus) :]
+    return sentence.replace(focus, other) if sentence.count(focus) == 1 else ""

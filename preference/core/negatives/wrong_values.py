@@ -1,0 +1,177 @@
+"""Values that could be mistaken for a right one: of the same type and shape, and surely wrong."""
+
+import random
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from preference.core.language.sentences import capitalised, replaced
+from preference.core.language.statements import read_passage
+from preference.core.language.terms import terms_of
+from preference.core.language.units import CHINESE_NUMBERS, MONTHS, in_words
+from preference.core.language.values import Value, find_values, may_follow, values_and_names
+
+_CODE_SHAPES = (
+    ("long option", r"--[\w-]+"),
+    ("option", r"-\w+"),
+    ("variable", r"\$?[A-Z_][A-Z0-9_]+"),
+    ("path", r"[~.]?/\S+|[\w-]*\.\w{1,5}"),
+    ("call", r"[\w.]+\(.*\)"),
+    ("setting", r"[a-z]+[_.][\w.]+"),
+    ("word", r"[A-Za-z][\w-]+"),
+    ("command", r"[a-z][\w-]+ .{1,40}"),
+)
+_PLAUSIBLE_RATIO = 12
+
+
+class Mention(NamedTuple):
+    value: Value
+    sentence: str
+
+
+def shape_of(value: Value, sentence: str) -> str:
+    """Values of one shape fit in each other's place. Empty for one that can't be swapped."""
+    if value.kind == "code":
+        return next((name for name, pattern in _CODE_SHAPES if re.fullmatch(pattern, value.text[1:-1])), "")
+    if value.kind == "name":
+        # Nothing here tells a person from a place, but the word before a name and its spelling come close.
+        before = sentence[: value.start].rstrip().rpartition(" ")[2].lower()
+        is_whole = not re.match(r"['’]s|-| [a-z]+ing\b| \d", sentence[value.end : value.end + 12])
+        spelling = "capitals" if value.text.isupper() else min(2, value.text.count(" "))
+        return f"name {before} {spelling}" if before.isalpha() and is_whole and len(value.text) > 2 else ""
+    if value.amount is None:
+        return value.kind + re.sub("[A-Za-z]{2,}", "a", re.sub(r"\d+", "0", value.text))
+    # "one" is often no count, and 1 would need another plural.
+    if value.figure.lower() in ("one", "1", "zero", "0", "一") or sentence[value.end : value.end + 1] in (
+        ")",
+        ".",
+    ):
+        is_last = value.end >= len(sentence) - 1 and value.figure.lower() not in (
+            "one",
+            "1",
+            "zero",
+            "0",
+            "一",
+        )
+        if not is_last:
+            return ""
+    around = value.text.replace(value.figure, "").strip(" -")
+    return f"{value.kind} {around} {'.' in value.figure and not around}"
+
+
+@lru_cache(maxsize=4096)
+def mentions_in(passage: str, names: bool = True) -> dict[str, list[Mention]]:
+    """The passage's values by shape."""
+    found: dict[str, dict[str, Mention]] = {}
+    for statement in read_passage(passage).statements:
+        for value in values_and_names(statement.text) if names else find_values(statement.text):
+            if shape := shape_of(value, statement.text):
+                found.setdefault(shape, {}).setdefault(value.term, Mention(value, statement.text))
+    return {shape: list(mentions.values()) for shape, mentions in found.items()}
+
+
+def borrowed(value: Value, sentence: str, passage: str) -> Iterator[str]:
+    """Values of the passage that are right about something else, spelled like this one."""
+    about = set(terms_of(sentence)) - set(terms_of(value.text))
+    for other, source in mentions_in(passage).get(shape_of(value, sentence), ()):
+        if other.text in sentence or not _is_plausible(value, other):
+            continue
+        # A tool or name from a sentence on the same matter may be just as right.
+        if value.amount is None and len(about.intersection(terms_of(source))) > len(about) / 3:
+            continue
+        text = (
+            other.text if other.amount is None else _like(value, other.figure, other.amount * _scale(value))
+        )
+        if text and _is_wrong(value, sentence, text):
+            yield text
+
+
+def invented(value: Value, sentence: str, rng: random.Random) -> Iterator[str]:
+    """Figures near this one and as round as it is, as often above as below."""
+    if not shape_of(value, sentence) or value.kind in ("code", "name", "clock"):
+        return
+    steps = [sign * size for size in rng.sample((1, 2, 3, 4), 4) for sign in rng.sample((1, -1), 2)]
+    for step in steps:
+        text = _moved(value, step)
+        if text and text not in sentence and _is_wrong(value, sentence, text):
+            yield text
+
+
+def _moved(value: Value, step: int) -> str:
+    if month := next((name for name in MONTHS if name in value.text), None):
+        return value.text.replace(month, MONTHS[(MONTHS.index(month) + step) % 12])
+    if value.amount is None:
+        last = re.search(r"\d+$", value.text)
+        moved = int(last[0]) + step if last else 0
+        return f"{value.text[: last.start()]}{moved:0{len(last[0])}}" if last and 0 < moved <= 28 else ""
+    number = Decimal(f"{value.amount * _scale(value):.10g}")
+    exponent = 0 if value.kind == "year" else int(number.normalize().as_tuple().exponent)
+    if value.kind != "year" and abs(number) >= 50 * Decimal(10) ** exponent:
+        step *= max(1, int(abs(number) / Decimal(10) ** exponent / 12))
+    moved_number = number + step * Decimal(10) ** exponent
+    if (
+        moved_number * number <= 0
+        or moved_number == 1
+        or (value.kind == "percentage" and moved_number > 100 >= number)
+    ):
+        return ""
+    places = len(value.figure.partition(".")[2])
+    if "," in value.figure[-3:] and not places:
+        return _like(value, f"{moved_number:f}".replace(".", ","), float(moved_number))
+    return _like(value, f"{moved_number:{',' * (',' in value.figure)}.{places}f}", float(moved_number))
+
+
+def _scale(value: Value) -> float:
+    """From the amount in the measure's first unit to the figure as written."""
+    bare = find_values(value.figure + "秒" * (value.figure in CHINESE_NUMBERS))
+    return (bare[0].amount or 0) / value.amount if bare and value.amount else 1.0
+
+
+def _like(value: Value, figure: str, number: float) -> str:
+    """The value with another figure, in words if its own is in words."""
+    number = round(number, 6)
+    if value.figure in CHINESE_NUMBERS:
+        figure = next((char for char, n in CHINESE_NUMBERS.items() if n == number and n > 2), "")
+    elif value.figure[0].isalpha():
+        figure = in_words(number) or ""
+        figure = capitalised(figure) if figure and value.figure[0].isupper() else figure
+    elif figure[0].isalpha():
+        figure = f"{number:g}"
+    return value.text.replace(value.figure, figure, 1) if figure else ""
+
+
+def _is_plausible(value: Value, other: Value) -> bool:
+    if not value.amount or not other.amount:
+        return True
+    if value.kind == "year":
+        return abs(value.amount - other.amount) <= 60
+    return 1 / _PLAUSIBLE_RATIO <= other.amount / value.amount <= _PLAUSIBLE_RATIO
+
+
+def _is_wrong(value: Value, sentence: str, text: str) -> bool:
+    claim = swapped(sentence, value, text)
+    claimed = next((other for other in values_and_names(claim) if other.text == text), None)
+    if claimed is None or claimed.kind != value.kind or may_follow(claimed, claim, value):
+        return False
+    # A range that ends before it starts would be wrong on its face.
+    ranks = [
+        [
+            (other.amount or 0) < (one.amount or 0)
+            for other in find_values(sentence)
+            if other.kind == one.kind and other != value
+        ]
+        for one in (value, claimed)
+    ]
+    return ranks[0] == ranks[1]
+
+
+def swapped(sentence: str, value: Value, text: str) -> str:
+    return replaced(sentence, value.start, value.end, text)
+
+
+def with_amount(value: Value, amount: float) -> str:
+    """The value's spelling, with another amount."""
+    number = amount * _scale(value)
+    return _like(value, f"{number:{',' * (',' in value.figure)}.10g}", number)

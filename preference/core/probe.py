@@ -1,0 +1,194 @@
+"""How well the better answer can be picked without understanding the prompt. A coin toss scores 0.5."""
+
+import math
+import re
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from pydantic import BaseModel
+
+from preference.core.digests import digest
+from preference.core.filters.separability import surface_counts
+from preference.core.language.sentences import UNSPACED
+
+FEWEST_PAIRS = 30
+_FOLDS = 5
+_MOST_CUES = 6
+# In standard errors. Thousands of words are tried, so an ordinary bar would name cues in pure noise.
+_TELLING = 4.0
+_WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
+
+Interval = tuple[float, float]
+
+
+@dataclass(frozen=True, slots=True)
+class ProbePair:
+    chosen: str
+    rejected: str
+    prompt: str  # the text of all its turns, passages included
+    group: str = ""  # its source; a probe is never tested on a group that it learned from
+    defect: str = ""
+    counterweighted: bool = False  # it is, or has, a counterweight
+
+
+class Cue(BaseModel):
+    """Something that one side has more of, more often than chance explains."""
+
+    probe: str  # "surface" or "wording"
+    name: str
+    side: str  # "chosen" or "rejected"
+    pairs: int  # in how many pairs the sides differ in it
+    share: float  # of those, the share in which that side has more
+
+
+# `copy` is the probe's name for users, and hides only a method that pydantic has deprecated.
+with warnings.catch_warnings(action="ignore", category=UserWarning):
+
+    class Scores(BaseModel):
+        """The share of pairs in which each probe picks the chosen answer, with its 95% interval."""
+
+        pairs: int
+        surface: float | None
+        wording: float | None
+        copy: float | None  # type: ignore[assignment]
+        surface_interval: Interval | None
+        wording_interval: Interval | None
+        copy_interval: Interval | None
+        cues: list[Cue]
+
+    class BlindProbe(Scores):
+        defects: dict[str, Scores]
+
+
+class _Row(NamedTuple):
+    pair: ProbePair
+    surface: Mapping[str, float]  # chosen − rejected
+    wording: Mapping[str, float]
+    copy: float
+
+
+def blind_probe(pairs: Sequence[ProbePair]) -> BlindProbe:
+    rows = [_row(pair) for pair in pairs]
+    by_defect = defaultdict(list)
+    for row in rows:
+        if row.pair.defect:
+            by_defect[row.pair.defect].append(row)
+    defects = {defect: _scores(_whole(group)) for defect, group in sorted(by_defect.items())}
+    return BlindProbe(**dict(_scores(rows)), defects=defects)
+
+
+def _whole(rows: list[_Row]) -> list[_Row]:
+    """Without the pairs whose counterweight has another defect: half of such a couple is meant to lean."""
+    sides = {(row.pair.chosen, row.pair.rejected) for row in rows}
+    return [r for r in rows if not r.pair.counterweighted or (r.pair.rejected, r.pair.chosen) in sides]
+
+
+def _row(pair: ProbePair) -> _Row:
+    chosen, rejected = _WORD.findall(pair.chosen.lower()), _WORD.findall(pair.rejected.lower())
+    more, less = surface_counts(pair.chosen), surface_counts(pair.rejected)
+    surface = {name: more[name] - less[name] for name in more if more[name] != less[name]}
+    grams = Counter([*chosen, *map(" ".join, pairwise(chosen))])
+    grams.subtract(Counter([*rejected, *map(" ".join, pairwise(rejected))]))
+    known = set(_WORD.findall(pair.prompt.lower()))
+    copied = [sum(map(known.__contains__, words)) / max(1, len(words)) for words in (chosen, rejected)]
+    return _Row(pair, surface, {gram: n for gram, n in grams.items() if n}, _win(copied[0] - copied[1]))
+
+
+def _win(lead: float) -> float:
+    return 0.5 if abs(lead) < 1e-9 else float(lead > 0)
+
+
+def _scores(rows: list[_Row]) -> Scores:
+    surface = wording = copy = None
+    cues = []
+    if len(rows) >= FEWEST_PAIRS:
+        folds = _folds([row.pair for row in rows])
+        surface = _accuracy([row.surface for row in rows], folds, scaled=True)
+        wording = _accuracy([row.wording for row in rows], folds, scaled=False)
+        copy = round(sum(row.copy for row in rows) / len(rows), 4)
+        cues = _cues("surface", [r.surface for r in rows]) + _cues("wording", [r.wording for r in rows])
+    return Scores(
+        pairs=len(rows),
+        surface=surface,
+        wording=wording,
+        copy=copy,
+        surface_interval=_interval(surface, len(rows)),
+        wording_interval=_interval(wording, len(rows)),
+        copy_interval=_interval(copy, len(rows)),
+        cues=sorted(cues, key=lambda cue: (-_strength(cue), cue.name))[:_MOST_CUES],
+    )
+
+
+def _folds(pairs: list[ProbePair]) -> list[int]:
+    """Folds of about equal size that split no group. With one source, pairs with the same answers are a group."""
+    alone = [str(digest(*sorted((pair.chosen, pair.rejected)))) for pair in pairs]
+    groups = [pair.group or own for pair, own in zip(pairs, alone, strict=True)]
+    if max(Counter(groups).values()) > 0.9 * len(groups):
+        groups = alone
+    sizes, fold_of = [0] * _FOLDS, {}
+    for group, size in sorted(Counter(groups).items(), key=lambda item: (-item[1], digest(item[0]))):
+        fold_of[group] = sizes.index(min(sizes))
+        sizes[fold_of[group]] += size
+    return [fold_of[group] for group in groups]
+
+
+def _accuracy(differences: list[Mapping[str, float]], folds: list[int], scaled: bool) -> float:
+    """Of a logistic regression on chosen − rejected, cross-validated. A tie counts half."""
+    import numpy as np
+    from scipy.sparse import csr_matrix, diags
+    from sklearn.feature_extraction import DictVectorizer
+    from sklearn.linear_model import LogisticRegression
+
+    if not any(differences):
+        return 0.5
+    features = DictVectorizer(sort=False).fit_transform(differences)
+    if scaled:
+        features = features @ diags(1 / np.sqrt(features.multiply(features).mean(axis=0)).A1)
+    features = csr_matrix((features.data, features.indices.astype("i4"), features.indptr.astype("i4")))
+    fold_of, leads = np.array(folds), np.zeros(len(folds))
+    for fold in sorted(set(folds)):
+        train = features[fold_of != fold]
+        if train.shape[0] < 2:
+            continue
+        # Without an intercept, turning every other pair around changes nothing but gives the fit two classes.
+        signs = np.resize([1.0, -1.0], train.shape[0])
+        model = LogisticRegression(fit_intercept=False, solver="liblinear", tol=1e-3, random_state=0)
+        with warnings.catch_warnings(action="ignore"):
+            model.fit(diags(signs) @ train, signs)
+        leads[fold_of == fold] = features[fold_of == fold] @ model.coef_[0]
+    return round(sum(map(_win, leads.tolist())) / len(leads), 4)
+
+
+def _interval(share: float | None, count: int) -> Interval | None:
+    """Wilson's score interval."""
+    if share is None:
+        return None
+    z2 = 1.96**2 / count
+    middle = (share + z2 / 2) / (1 + z2)
+    reach = math.sqrt(z2 * share * (1 - share) + z2**2 / 4) / (1 + z2)
+    return round(max(0.0, middle - reach), 4), round(min(1.0, middle + reach), 4)
+
+
+def _cues(probe: str, differences: list[Mapping[str, float]]) -> list[Cue]:
+    differ = Counter(name for row in differences for name in row)
+    wins = Counter(name for row in differences for name, lead in row.items() if lead > 0)
+    cues = (
+        Cue(
+            probe=probe,
+            name=name,
+            side="chosen" if 2 * wins[name] > pairs else "rejected",
+            pairs=pairs,
+            share=round(max(wins[name], pairs - wins[name]) / pairs, 4),
+        )
+        for name, pairs in differ.items()
+        if pairs >= _TELLING**2
+    )
+    return [cue for cue in cues if _strength(cue) >= _TELLING]
+
+
+def _strength(cue: Cue) -> float:
+    return (2 * cue.share - 1) * math.sqrt(cue.pairs)
