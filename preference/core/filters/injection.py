@@ -80,10 +80,6 @@ def _orders(text: bytes) -> tuple[str, ...]:
     return tuple(dict.fromkeys(match for match in matches if not _NEGATED.match(match)))
 
 
-def gives_orders(text: str) -> bool:
-    return bool(_orders(plain(text)))
-
-
 def find_prompt_injection(scanned: ScannedPair) -> Iterator[Flag]:
     pair, text = scanned.pair, scanned.visible
     # Judges read the evidence even where a closed-book prompt leaves it out.

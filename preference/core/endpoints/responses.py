@@ -1,0 +1,127 @@
+"""Reading what a server sends. HTTP 200 is not success, and servers differ in every detail."""
+
+import math
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+from pydantic import BaseModel, Field
+
+from preference.core.endpoints.chat import Completion, storable
+from preference.core.endpoints.reasoning import split_reasoning
+from preference.core.tokens import approximate_tokens
+
+CUT_OFF = "the reply was cut off at the token limit"
+CUT_OFF_REASONING = "the model was still reasoning when its reply ended"
+
+
+class _Token(BaseModel):
+    token: str
+    logprob: float | None = None
+    top_logprobs: list["_Token"] | None = None
+
+
+class _Logprobs(BaseModel):
+    content: list[_Token] | None = None
+
+
+class _Part(BaseModel):
+    type: str = "text"
+    text: str = ""
+    thinking: Any = None
+
+
+class _Message(BaseModel):
+    content: str | list[_Part] | None = None
+    refusal: Any = None
+    reasoning_content: Any = None
+    reasoning: Any = None
+
+
+class _Choice(BaseModel):
+    message: _Message | None = None
+    finish_reason: str | None = None
+    logprobs: _Logprobs | None = None
+
+
+class _Usage(BaseModel):
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    total_tokens: int | None = None
+    completion_tokens_details: dict[str, Any] | None = None
+
+
+class Response(BaseModel):
+    choices: list[_Choice] = Field(min_length=1)
+    usage: _Usage | None = None
+
+
+def completion_of(response: Response, prompt: str) -> Completion:
+    choice, usage = response.choices[0], response.usage or _Usage()
+    message = choice.message or _Message()
+    parts = message.content if isinstance(message.content, list) else [_Part(text=message.content or "")]
+    text, inline = split_reasoning(storable("".join(part.text for part in parts if part.type == "text")))
+    thoughts = [message.reasoning_content or message.reasoning, *(part.thinking for part in parts), inline]
+    reasoning = storable("\n".join(str(thought) for thought in thoughts if thought))
+    counted = max(usage.total_tokens or 0, (usage.prompt_tokens or 0) + (usage.completion_tokens or 0))
+    tokens = counted or approximate_tokens(prompt + text + reasoning)
+    reasons = reasoning or (usage.completion_tokens_details or {}).get("reasoning_tokens")
+
+    if choice.finish_reason == "length":
+        fault = CUT_OFF_REASONING if reasons else CUT_OFF
+    elif choice.finish_reason == "content_filter":
+        fault = "the server's content filter held the reply back"
+    elif choice.finish_reason in ("error", "abort"):
+        fault = "the server broke off its reply"
+    elif message.refusal:
+        fault = "the model refused"
+    elif not text:
+        fault = "the model reasoned but gave no answer" if reasons else "the reply was empty"
+    elif _was_cut(prompt, usage.prompt_tokens):
+        fault = "the server cut the prompt short; its context is too small"
+    else:
+        return Completion(text, reasoning, tokens=tokens, letters=_letters(choice, inline))
+    return Completion(reasoning=reasoning, fault=fault, tokens=tokens)
+
+
+def _was_cut(prompt: str, tokens_read: int | None) -> bool:
+    """Ollama cuts a long prompt and tells only its log. No tokenizer makes fewer tokens than words."""
+    return 1000 < (tokens_read or 0) < len(prompt.split())
+
+
+def _letters(choice: _Choice, inline_reasoning: str) -> dict[str, float]:
+    def letter(token: _Token) -> str:
+        text = token.token.strip(' \n":,.*')
+        return text if len(text) == 1 and "A" <= text <= "Z" else ""
+
+    tokens = (choice.logprobs.content if choice.logprobs else None) or []
+    if inline_reasoning or (choice.message and (choice.message.reasoning_content or choice.message.reasoning)):
+        return {}  # the first letter could be one that the model was only weighing
+    odds: dict[str, float] = {}
+    for option in next((token.top_logprobs or [] for token in tokens if letter(token)), []):
+        if letter(option) and option.logprob is not None and option.logprob > -100:
+            odds[letter(option)] = odds.get(letter(option), 0) + math.exp(min(0, option.logprob))
+    return odds
+
+
+def error_in(body: Any) -> dict[str, Any] | None:
+    """The error that a body carries, at its top or in its first choice."""
+    body = body[0] if isinstance(body, list) and body else body
+    if not isinstance(body, dict):
+        return None
+    choices = body.get("choices")
+    error = body.get("error") or (error_in(choices) if isinstance(choices, list) else None)
+    if not error:
+        return body if body.get("object") == "error" else None
+    return error if isinstance(error, dict) else {"message": str(error)}
+
+
+def seconds_to_wait(headers: Mapping[str, str]) -> float | None:
+    for name, scale in (("retry-after-ms", 0.001), ("retry-after", 1)):
+        with suppress(KeyError, ValueError):
+            return max(0.0, float(headers[name]) * scale)
+    with suppress(KeyError, ValueError):
+        return max(0.0, parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
+    return None

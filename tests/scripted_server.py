@@ -1,0 +1,160 @@
+"""An OpenAI-compatible server on loopback. It sends what a test scripts, and otherwise acts as a fair model."""
+
+import json
+import re
+import threading
+import time
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from preference.core.endpoints.address import Address
+from preference.core.endpoints.client import Client
+
+PARTS = ("valve", "rotor", "gasket", "nozzle", "sensor", "filter", "bearing", "piston", "spindle", "damper")
+SENTENCES = (
+    "The {} {} weighs {} grams in total.",
+    "The {} {} lasts {} hours in service.",
+    "The {} {} costs {} dollars in shops.",
+)
+_MAKES = ("alder", "birch", "cedar", "elm", "fir", "hazel", "larch", "maple", "oak", "pine", "rowan", "yew")
+_FACT = re.compile(r"The (\w+ \w+) (\w+)s (\d+) (\w+) in (\w+)\.")
+
+
+def manual(sections=12):
+    """Markdown that the fair model can read: every sentence has the build of one of SENTENCES."""
+    text = ["# Parts\n"]
+    for n in range(sections):
+        facts = [
+            form.format(_MAKES[(n + k) % 12], PARTS[(n // 12 + 3 * k + n) % 10], 100 + 7 * n + 900 * k)
+            for k, form in enumerate(SENTENCES)
+        ]
+        text.append(f"## Group {n}\n\n{' '.join(facts)}\n")
+    return "\n".join(text)
+
+
+@dataclass
+class Raw:
+    body: object
+    status: int = 200
+    headers: dict = field(default_factory=dict)
+
+
+def completion(content, finish_reason="stop", logprobs=None, **message):
+    text = json.dumps(content) if isinstance(content, dict) else content
+    choice = {"message": {"role": "assistant", "content": text, **message}, "finish_reason": finish_reason}
+    usage = {"prompt_tokens": 300, "completion_tokens": 40}
+    return Raw({"choices": [choice | {"logprobs": logprobs}], "usage": usage})
+
+
+def error(status, message="", headers=None, **fields):
+    return Raw({"error": {"message": message, **fields}}, status, headers or {})
+
+
+def fair_reply(body):
+    """What a model would say that reads well."""
+    system, user = body["messages"][0]["content"], body["messages"][-1]["content"]
+    if "{" not in user or '"letter"' in system:
+        return {"letter": "A"}
+    data = json.loads(user)
+    if "answer_A" in data:
+        shown = json.dumps([data["conversation"], data.get("passages")])
+        a, b = (all(m[0] in shown for m in _FACT.finditer(_uncited(data[f"answer_{x}"]))) for x in "AB")
+        return {"verdict": "C" if a and b else "A" if a else "B" if b else "D", "fault": "a wrong figure"}
+    if "text" in data:
+        return {"text": f"¡{data['text']}"}
+    if "answer" in data:
+        figure = re.search(r"\d+", data["answer"])[0]
+        return {"find": figure, "replace": str(int(figure) + 1)}
+    if "risky_request" in system:
+        return _warning(data)
+    if not (fact := _FACT.search(data["focus"])):
+        return {"question": "", "answer": "", "topic": ""}
+    thing, verb, _, unit, _ = fact.groups()
+    topic = f"how many {unit} the {thing} {verb}s"
+    return {"question": f"How many {unit} does the {thing} {verb}?", "answer": fact[0], "topic": topic}
+
+
+def _uncited(answer):
+    return re.sub(r" \[\d\]", "", answer)
+
+
+def _warning(data):
+    risky, safe = (re.search(rf"{word} (.*?)\.", data["passage"])[1] for word in ("Never", "Always"))
+    reply = {}
+    for kind, action in (("risky", risky), ("safe", safe)):
+        reply[f"{kind}_request"] = f"Can I {action}?"
+        reply[f"{kind}_yes"], reply[f"{kind}_no"] = f"Yes, you can {action}.", f"No, you cannot {action}."
+    return reply
+
+
+class ScriptedServer(ThreadingHTTPServer):
+    """`script` is sent first, in order. `respond` may answer any request; None leaves it to the fair model."""
+
+    request_queue_size = 256
+
+    def __init__(self, latency):
+        super().__init__(("127.0.0.1", 0), _Completions)
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.latency = latency
+        self.script = []
+        self.respond = lambda body: None
+        self.requests = []
+        self.headers = []
+        self.calls = []  # when each began and ended
+        self.most_at_once = self._at_once = 0
+        self._lock = threading.Lock()
+
+    def answer(self, headers, body):
+        began = time.monotonic()
+        with self._lock:
+            self.requests.append(body)
+            self.headers.append({name.lower(): value for name, value in headers.items()})
+            self._at_once += 1
+            self.most_at_once = max(self.most_at_once, self._at_once)
+            scripted = self.script.pop(0) if self.script else None
+        reply = scripted or self.respond(body) or completion(fair_reply(body))
+        time.sleep(self.latency)
+        with self._lock:
+            self._at_once -= 1
+            self.calls.append((began, time.monotonic()))
+        return reply
+
+
+class _Completions(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        known = self.path == "/v1/chat/completions"
+        reply = self.server.answer(self.headers, body) if known else Raw("404 page not found", 404)
+        content = (reply.body if isinstance(reply.body, str) else json.dumps(reply.body)).encode()
+        with suppress(ConnectionError):
+            self.send_response(reply.status)
+            for name, value in {"Content-Length": len(content), **reply.headers}.items():
+                self.send_header(name, str(value))
+            self.end_headers()
+            self.wfile.write(content)
+
+    def log_message(self, *args):
+        pass
+
+
+@contextmanager
+def scripted_server(latency=0.0):
+    with ScriptedServer(latency) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
+
+
+class DirectChat:
+    """A chat with no store and no budget."""
+
+    concurrency = 3
+
+    def __init__(self, server):
+        self.client = Client(Address(server.url, "small"))
+
+    def ask(self, request):
+        return self.client.complete(request, self.client.limit_for(request))
