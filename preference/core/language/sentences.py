@@ -15,6 +15,15 @@ _END = re.compile(
 )
 _ABBREVIATIONS = word_set("e.g i.e cf vs al fig eq no dr mr mrs ms st prof approx inc ltd co u.s z.b bzw sp")
 _ASIDE = re.compile(rf"({CODE})| \((?:{CODE}|[^()`]){{1,200}}\)|（[^（）]{{1,200}}）")
+# Words that tie a sentence to the one before or give it a label, and say nothing on their own.
+_LINKS = re.compile(
+    r"(?:(?:However|Also|Furthermore|Moreover|Therefore|Thus|Hence|Likewise|Indeed|Overall|Instead"
+    r"|First|Second|Third|Of course|As a result|On the other hand|More recently|Today"
+    r"|In (?:addition|fact|particular|general|other words|contrast|summary|short|practice|total|turn)),"
+    r"|For (?:example|instance),?|(?:Please n|N)ote (?:also )?that|Remember that|Be aware that|Please|But|And"
+    r"|(?!Previous|Former|Original|Initial|Historical|Usual|Normal|Typical|Occasional|Ideal)[A-Z][a-z]{2,12}ly,|Yet,|(?:Although|Unlike|Like|In addition to|[A-Z][a-z]+ed (?:in|for|by)) [^,]{1,90},(?= [^a-z]| the| we)"
+    r"|We (?:also )?(?:note|find|found|observe|show|see) that|[A-Z][\w-]*(?: [\w-]+){0,3}[:!](?= [A-Z`])) "
+)
 _ARTICLE = re.compile(r"\b([Aa])n? $")
 _VOWEL_SOUND = re.compile(r"[`\"“]?(?:(?i:(?!uni|us[ae]|eu|one)[aeiou]|hour)|[FHLMNRSX][A-Z0-9]|8|1[18]\b)")
 
@@ -45,6 +54,13 @@ def without_asides(sentence: str) -> str:
     if "(" not in sentence and "（" not in sentence:
         return sentence
     return _ASIDE.sub(lambda match: match[1] or "", sentence)
+
+
+def without_links(sentence: str) -> str:
+    at = 0
+    while link := _LINKS.match(sentence, at):
+        at = link.end()
+    return sentence[at:]
 
 
 def capitalised(text: str) -> str:

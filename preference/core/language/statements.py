@@ -5,25 +5,28 @@ from collections.abc import Iterator, Set
 from functools import cached_property, lru_cache
 
 from preference.core.language.lexicon import word_set
-from preference.core.language.sentences import ITEM, split_sentences, without_asides
+from preference.core.language.sentences import ITEM, split_sentences, without_asides, without_links
 from preference.core.language.tables import cells_of
 from preference.core.language.terms import NOT, Terms, kind_of, term_of, terms_of
 
 # A claim that leaves out one of these says something else than its source.
 _QUALIFIERS = word_set(
     "not without if unless except may avoid prevent instead rather deny fail unable impossible rarely "
-    "hardly false myth legend claim believe suppose allege whether former formerly previously"
+    "hardly false myth legend claim believe suppose allege whether former formerly previously refuse decline "
+    "stop cease pretend fake want plan hope intend almost unlike neither lack"
 )
 _CONDITIONS = word_set("if unless except")
 _OPENER = re.compile(
-    r"(?:If|When|Once|Before|After|While|Until|Unless|Because|Since|To|In|On|At|For|By|With|During|From|As)"
+    r"(?i:if|when(?:ever)?|once|before|after|while|until|unless|because|since|to|in|on|at|for|by|with|during|from|as)"
     r" (?:`[^`]{1,120}`|[^,`]|,(?=\d| \d{4},)){1,200}, "
 )
+_LONG_WORD = re.compile("[a-z]{4,30}")
 _PRONOUN = re.compile(r"(?:It|Its|They|Their|He|She)\b")
 _CLAUSE_BREAK = re.compile(r"; |, (?:but|while|whereas) ")
 # Steps further apart than this are not related to each other, which keeps long lists linear.
 STEP_REACH = 3
 _LONGEST_CLAIM = 120
+SLACK = 12
 
 
 @lru_cache(maxsize=8192)
@@ -42,29 +45,40 @@ class Statement:
     def __init__(self, text: str, before: str = "") -> None:
         self.text = text
         # A sentence that opens with a pronoun is about the start of the one before.
-        self._subject = terms_of(before)[:5] if before and _PRONOUN.match(text) else ()
-        self.terms = frozenset(terms_of(text) + self._subject)
+        self._before = before if before and _PRONOUN.match(text) else ""
+        self.lower = f"{self._before} {text}".lower()
+
+    @cached_property
+    def _subject(self) -> Terms:
+        return terms_of(self._before)[:5]
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return frozenset(terms_of(self.text) + self._subject)
 
     @cached_property
     def _wordings(self) -> list[Terms]:
-        plain = without_asides(self.text)
+        plain = without_links(without_asides(self.text))
         texts = dict.fromkeys((self.text, plain, *_CLAUSE_BREAK.split(plain)[1:]))
         orders = [order for text in texts for order in orders_of(text)]
         subjects = (self._subject[:size] for size in range(1, len(self._subject) + 1))
         return orders + [subject + terms_of(plain) for subject in subjects]
 
-    def states(self, claim: str) -> bool:
-        """Whether the claim says this, or a part of it, in the same order and with the same qualifiers."""
+    def states(self, claim: str, slack: int = SLACK) -> bool:
+        """Whether the claim says this or a part of it, in the same order and with the same qualifiers.
+
+        The claim may pass over `slack` terms between its own.
+        """
         orders = orders_of(claim)
         if not 1 < len(orders[0]) <= _LONGEST_CLAIM or not self.terms.issuperset(orders[0]):
             return False
-        return any(_is_cut_from(order, wording) for order in orders for wording in self._wordings)
+        return any(_is_cut_from(order, wording, slack) for order in orders for wording in self._wordings)
 
     def share_of(self, terms: Set[str]) -> float:
         return len(self.terms & terms) / len(terms) if terms else 0.0
 
 
-def _is_cut_from(claim: Terms, source: Terms) -> bool:
+def _is_cut_from(claim: Terms, source: Terms, slack: int) -> bool:
     at, previous = 0, ""
     for term in claim:
         try:
@@ -74,10 +88,18 @@ def _is_cut_from(claim: Terms, source: Terms) -> bool:
         if skipped := source[at:found]:
             # In "12 V min, 16.8 V max", neither "12 V max" nor "min 16.8 V" is stated.
             kinds = {kind_of(term), kind_of(previous)} - {""} if previous else ()
-            if not _QUALIFIERS.isdisjoint(skipped) or any(kind_of(other) in kinds for other in skipped):
+            slack -= len(skipped) if previous else 0
+            if slack < 0 or not _QUALIFIERS.isdisjoint(skipped) or any(kind_of(t) in kinds for t in skipped):
                 return False
         at, previous = found + 1, term
     return _CONDITIONS.isdisjoint(source[at : at + 2]) and source[at : at + 1] != (NOT,)
+
+
+@lru_cache(maxsize=1024)
+def _stems(claim: str) -> list[str]:
+    """The starts of the claim's longest words, which inflection leaves alone."""
+    words = sorted((word for word in _LONG_WORD.findall(claim.lower()) if term_of(word)), key=len)
+    return [word[:4] for word in words[-5:]] if len(words) > 2 else []
 
 
 class Passage:
@@ -93,7 +115,12 @@ class Passage:
         return frozenset().union(*(statement.terms for statement in self.statements))
 
     def stating(self, claim: str) -> Statement | None:
-        return next((statement for statement in self.statements if statement.states(claim)), None)
+        return next((statement for statement in self.near(claim) if statement.states(claim)), None)
+
+    def near(self, claim: str) -> list[Statement]:
+        """The statements that could be about the same thing. Finding them takes no reading, which saves most of it."""
+        stems = _stems(claim)
+        return [s for s in self.statements if 5 * sum(map(s.lower.__contains__, stems)) >= 2 * len(stems)]
 
     def quotes(self, claim: str) -> bool:
         """Whether the claim is one of the passage's sentences, word for word. That takes no reading."""
@@ -145,7 +172,8 @@ def procedures(text: str) -> list[list[str]]:
             continue
         if int(item["number"]) != expected:
             found.append([])
-        found[-1].append(without_asides(sentences[0]).rstrip("."))
+        step = without_asides(sentences[0]).rstrip(".")
+        found[-1].append(step[:1].lower() + step[1:])
         expected = int(item["number"]) + 1
     return found
 

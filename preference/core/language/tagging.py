@@ -11,7 +11,7 @@ from collections.abc import Set
 from dataclasses import dataclass
 from functools import lru_cache
 
-from preference.core.language.lexicon import readings, usual_tag
+from preference.core.language.lexicon import readings, usual_tag, word_set
 from preference.core.language.sentences import CODE
 from preference.core.language.units import NUMBER_WORDS, SCALES, UNITS
 from preference.core.language.values import is_common_word
@@ -21,9 +21,9 @@ _CLOSED = {
     for tag, words in {
         "D": "a an the this these those each every any some no all both either neither another",
         "Q": "its their your our my his her",
-        "J": "many several few most more less fewer other such same much own",
+        "J": "many several few most more less fewer other such same much own first last second third next",
         "R": "also only just even still often always then now very too again there here instead rather so "
-        "however therefore thus well soon ever yet please away back together first",
+        "however therefore thus well soon ever yet please away back together",
         "X": "not never",
         "I": "of in on at for by with from as into onto over under between through during without within "
         "about against among across along around per via than like upon towards toward above below behind "
@@ -46,10 +46,18 @@ _CLOSED = {
     for word in words.split()
 }
 _TOKEN = re.compile(
-    rf"\s*(?:{CODE}\w{{0,2}}|[\"“][^\"“”]{{1,60}}[\"”]"
+    rf"\s*(?:{CODE}\w{{0,2}}|[\"“][^\"“”]{{1,60}}[\"”]|(?<=\s)['‘]\w[^'‘’]{{1,40}}['’](?!\w)"
     r"|[$€£~/.-]{0,3}[\w°](?:[\w°%®™+]|[-'’./:_=@&–](?=[\w.])|,(?=\d{3}))*(?:(?<=s)['’](?!\w))?|\S)"
 )
 _PENN = {"NN": "N", "NNS": "S", "JJ": "J", "JJR": "J", "JJS": "J", "RB": "R", "RBR": "R", "RBS": "R"}
+_SAME_PARTICIPLE = word_set("set run put read cut split reset shut spread become")
+# Mostly nouns in newspapers, which the tag list was counted on, and often verbs in manuals.
+_OFTEN_VERBS = word_set(
+    "use click press check set type run print format wrap list view display sync copy filter sort search monitor "
+    "watch switch turn start stop mount store drain place test access measure record update change return limit "
+    "load plug bolt clean support control cause result offer cover feature trigger issue report scan "
+    "clear close open lower release upgrade download install mark match form feed last count link map point upgrade"
+)
 NOUNS = "NSPC#"
 _STARTS_OBJECT = "DQCP#p"
 
@@ -89,6 +97,8 @@ def tagged(sentence: str, names: Set[str] = frozenset()) -> Phrase:
     guesses = [_guess(word) for word in bare]
     tags = ""
     for n, (usual, verb) in enumerate(guesses):
+        if usual == ";" and bare[n] == "-" and tokens[n] == "-":
+            usual = "?"
         following = "".join(guess[0] for guess in guesses[n + 1 : n + 3]) + ".."
         tags += _in_context(bare[n], usual, verb, tags, following) if verb else usual
     return Phrase(tuple(tokens), tuple(word.lower() for word in bare), tags)
@@ -117,7 +127,7 @@ def _guess(word: str) -> tuple[str, str]:
         return _CLOSED[word], ""
     if word[0] == "`":
         return "C", ""
-    if word[0] in '"“' and len(word) > 2:
+    if word[0] in "\"“'‘" and len(word) > 2:
         return "P", ""
     if word.lstrip("$€£~-")[:1].isdigit():
         return "#", ""
@@ -126,7 +136,7 @@ def _guess(word: str) -> tuple[str, str]:
     if "'" in word or not any(char.isalpha() for char in word):
         return "?", ""
     if not word.islower():
-        return "N" if word in UNITS else "P", ""
+        return "N" if word in UNITS else "S" if re.fullmatch("[A-Z]{2,}s", word) else "P", ""
     if not word.replace("-", "").isalpha():
         return "P", ""
     last = word.rpartition("-")[2]
@@ -164,19 +174,20 @@ def _in_context(word: str, usual: str, verb: str, before: str, after: str) -> st
         return other
     takes_object = after[0] in _STARTS_OBJECT
     if previous in "T^,;&":
-        is_verb = (
-            usual == verb
-            or takes_object
-            or (previous in "^T" and after[0] in "JNSRW" and after[1] not in "BMHOZ")
+        opens = previous in "^T" or bool(re.fullmatch("[TUI][^,]*,R?", before))
+        acts = usual == verb or word in _OFTEN_VERBS
+        is_verb = takes_object or (
+            acts and after[1] not in "BZ" and (opens or (usual == verb and after[0] != "."))
         )
+        is_verb |= previous == "T" and after[0] in "SJW"
         return verb if is_verb and (verb == "V" or previous in ",&") else other
     if previous in "pW":
         return verb if previous == "p" or usual == verb or takes_object else other
     agrees = previous in ("NPC" if verb == "Z" else "S") or (previous in NOUNS and usual == verb == "Z")
     is_first_verb = not re.search("[BMHOVZ][^,;UW&]*$", before)
-    return verb if agrees and is_first_verb and (usual == verb or after[0] in "DQC#pW") else other
+    acts = usual == verb or after[0] in "DQC#pW" or (_is_often_verb(word) and after[0] not in ".,&VZ")
+    return verb if agrees and is_first_verb and acts else other
 
 
-_SAME_PARTICIPLE = frozenset(
-    {"set", "run", "put", "read", "cut", "split", "reset", "shut", "spread", "become"}
-)
+def _is_often_verb(word: str) -> bool:
+    return readings(word)["verb"] in _OFTEN_VERBS or usual_tag(readings(word)["verb"]) == "VB"

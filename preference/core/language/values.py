@@ -102,20 +102,25 @@ def _read(match: re.Match[str]) -> Value:
         return Value(*where, "clock", f"#clock {hour}:{minute:02}")
     figure = match["figure"] or match["chinese"]
     unit = match["unit"] or match["currency"] or match["measure"] or ""
-    amount = _amount(figure)
+    amount = read_figure(figure)
     for scale in (match["scale"] or "").split():
         amount *= SCALES.get(scale) or SCALE_LETTERS[scale]
-    if len(figure) == 4 and figure.isdigit() and 1200 <= amount <= 2100 and unit in ("", "年"):
-        return Value(*where, "year", f"#number {figure}", amount, figure, unit)
+    if (
+        len(figure) == 4
+        and figure.isdigit()
+        and 1200 <= amount <= 2100
+        and (unit in ("", "年") or text.endswith("0s"))
+    ):
+        return Value(*where, "year", f"#number {text.removesuffix('年').strip()}", amount, figure, unit)
     kind, size = UNITS.get(unit, ("number", 1))
     return Value(*where, kind, f"#{kind} {amount * size:.12g}", amount * size, figure, unit)
 
 
-def _amount(figure: str) -> float:
+def read_figure(figure: str) -> float:
     if figure in CHINESE_NUMBERS:
-        return CHINESE_NUMBERS[figure]
+        return float(CHINESE_NUMBERS[figure])
     if figure[0].isalpha():
-        return sum(NUMBER_WORDS.get(word, 0) for word in re.split("[- ]", figure.casefold()))
+        return float(sum(NUMBER_WORDS.get(word, 0) for word in re.split("[- ]", figure.casefold())))
     decimal_comma = "." not in figure and "," in figure[-3:]
     return float(figure.replace(",", "." if decimal_comma else "").replace("−", "-"))
 
@@ -163,7 +168,8 @@ def may_follow(claimed: Value, claim: str, stated: Value) -> bool:
             parts = zip(claimed.term[6:].split("-"), stated.term[6:].split("-"), strict=False)
             return all(a == b or not a or not b for a, b in parts)
         # `ls` is a rough way to say `ls -l`, and 3.1 to say 3.1.4.
-        return ours[: len(theirs)] == theirs[: len(ours)]
+        one, other = (" ".join(parts) + " " * (claimed.kind != "code") for parts in (ours, theirs))
+        return one.startswith(other) or other.startswith(one)
     before = claim[max(0, claimed.start - 16) : claimed.start]
     beyond = _OR_BEYOND.match(claim, claimed.end)
     if _AT_LEAST.search(before) or (beyond and beyond[1]):
@@ -171,6 +177,8 @@ def may_follow(claimed: Value, claim: str, stated: Value) -> bool:
     if _AT_MOST.search(before) or beyond:
         return claimed.amount >= stated.amount or _is_turned(claim, claimed)
     gap = abs(claimed.amount - stated.amount)
+    if claimed.kind == stated.kind == "year" and claimed.unit != stated.unit:
+        return gap < 10  # a year and its decade
     if _ROUGHLY.search(before):
         return gap <= (3 if claimed.kind == "year" else 0.2 * abs(stated.amount))
     rounded = claimed.kind != "year" and (

@@ -5,9 +5,16 @@ from preference.core.negatives.two_questions import ask_both, with_second_questi
 from preference.core.schemas import Defect, Margin
 
 
-def skipped_question(scene: Scene) -> list[Draft]:
+def skipped_first(scene: Scene) -> list[Draft]:
+    return _skipping(scene, 0)
+
+
+def skipped_second(scene: Scene) -> list[Draft]:
+    return _skipping(scene, 1)
+
+
+def _skipping(scene: Scene, skipped: int) -> list[Draft]:
     both = with_second_question(scene)
-    skipped = scene.rng.randrange(2)
     sources = {found.fact.source for found in both}
     fillers = (
         other

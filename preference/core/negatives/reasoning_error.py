@@ -1,15 +1,17 @@
 """The facts right, and the comparison, sum or order wrong."""
 
+import math
+import random
 import re
 
 from preference.core.language.questions.about_lists import column_name, row_name
 from preference.core.language.questions.facts import Fact, Role
 from preference.core.language.questions.phrasing import as_asker, sentence
 from preference.core.language.questions.reading import facts_in
-from preference.core.language.values import Value, find_values
+from preference.core.language.values import Value, find_values, read_figure
 from preference.core.negatives.scene import Draft, Scene, Unfit
 from preference.core.negatives.subtle_factual_error import ORDERING, with_opposite
-from preference.core.negatives.wrong_values import invented, with_amount
+from preference.core.negatives.wrong_values import invented, with_number
 from preference.core.schemas import Defect, Margin
 
 _INEXACT = re.compile(
@@ -55,20 +57,33 @@ def _against_limit(scene: Scene, above: bool) -> list[Draft]:
     """Asks how the figure compares with one that no passage has."""
     if not (value := _figure(scene.fact)):
         raise Unfit(_NO_FIGURE)
-    limits = (find_values(text)[0] for text in invented(value, scene.fact.answer, scene.rng))
-    limit = next((limit for limit in limits if ((limit.amount or 0) > (value.amount or 0)) == above), None)
-    if limit is None:
+    if not (limit := _round_limit(value, above, scene.rng)):
         raise Unfit(_NO_FIGURE)
     verb, words = "is", scene.rng.choice((("more", "less", " than"), ("above", "below", "")))
     if value.kind == "year":
         verb, words = "was", scene.rng.choice((("after", "before", ""), ("later", "earlier", " than")))
     up, down, than = words
     one, other = scene.rng.sample((up, down), 2)
-    request = f"{scene.fact.question.direct} {verb.title()} that {one} or {other}{than} {limit.text}?"
-    right, wrong = (
-        f"That {verb} {word}{than} {limit.text}." for word in ((down, up) if above else (up, down))
-    )
+    request = f"{scene.fact.question.direct} {verb.title()} that {one} or {other}{than} {limit}?"
+    right, wrong = (f"That {verb} {word}{than} {limit}." for word in ((down, up) if above else (up, down)))
     return _draft(scene, request, [scene.fact], right, wrong, "Turned a comparison around.")
+
+
+def _round_limit(value: Value, above: bool, rng: random.Random) -> str:
+    """A figure that a person would name: a near one with one or two digits that count."""
+    number = read_figure(value.figure)
+    if number <= 0 or value.unit == "s":
+        return ""
+    step = 5 if value.kind == "year" else 10 ** math.floor(math.log10(number / 2))
+    step = max(1, step) if number.is_integer() else step
+    steps = (
+        math.floor(number / step + 1e-9) + rng.randint(1, 2)
+        if above
+        else math.ceil(number / step - 1e-9) - rng.randint(1, 2)
+    )
+    limit = round(steps * step, 9)
+    is_sensible = limit > 0 and limit != 1 and (value.kind != "percentage" or limit < 100)
+    return with_number(value, limit) if is_sensible else ""
 
 
 def _other_row(scene: Scene) -> tuple[list[Fact], list[Value]]:
@@ -80,7 +95,8 @@ def _other_row(scene: Scene) -> tuple[list[Fact], list[Value]]:
         (other, figure)
         for other in facts_in(span.text, span.language)
         if other.cell and other.cell.column == fact.cell.column and (figure := _figure(other))
-        if (figure.kind, figure.unit) == (value.kind, value.unit) and figure.amount != value.amount
+        if figure.text.replace(figure.figure, "") == value.text.replace(value.figure, "")
+        and figure.amount != value.amount
         if not (other.asked <= fact.asked or fact.asked <= other.asked)
     ]
     if not rows or value.kind == "year":
@@ -104,7 +120,7 @@ def wrong_difference(scene: Scene) -> list[Draft]:
     facts, values = _other_row(scene)
     names = [row_name(fact.cell) for fact in facts if fact.cell]
     measure = column_name(facts[0].cell.column) if facts[0].cell else ""
-    gap = with_amount(values[0], abs((values[0].amount or 0) - (values[1].amount or 0)))
+    gap = with_number(values[0], abs(read_figure(values[0].figure) - read_figure(values[1].figure)))
     right = f"The difference is {gap}."
     slips = (text for value in find_values(right) for text in invented(value, right, scene.rng))
     if not gap or not (slip := next(slips, None)):

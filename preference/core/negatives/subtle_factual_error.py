@@ -25,7 +25,8 @@ ORDERING = word_set(
 )
 # Too often part of an idiom to be turned around.
 _LOOSE = word_set(
-    "more less fewer with without right left first last top best better worse start stop close open always never"
+    "more less fewer with without right left first last top best better worse start stop close open always never "
+    "common rare true false strong weak large small upper input output top bottom"
 )
 
 
@@ -46,6 +47,11 @@ def wrong_value(scene: Scene) -> list[Draft]:
     return [
         Draft(scene.home, stage, scene.ask(fact), chosen, rejected, _DEFECT, value_margin(swap.value), note)
     ]
+
+
+def another_wrong_value(scene: Scene) -> list[Draft]:
+    """The same answer with another mistake is a new pair, and answers with a value to get wrong are scarce."""
+    return wrong_value(scene)
 
 
 def wrong_confirmation(scene: Scene) -> list[Draft]:
@@ -69,7 +75,7 @@ def wrong_confirmation(scene: Scene) -> list[Draft]:
         raise Unfit("the sentence makes no plain question for yes or no")
     if fact.size > _LONGEST_CHECK:
         raise Unfit("the sentence makes no plain question for yes or no")
-    answer = scene.rng.choice(fact.wordings[: 1 if fact.cell else None])
+    answer = min(fact.wordings, key=lambda text: text.count(","))
     swap = _swap(
         scene, answer, lambda value: question.count(value.text) == 1 and value.text in fact.question.focus
     )
@@ -148,6 +154,12 @@ def with_opposite(scene: Scene, words: Set[str], defect: Defect) -> list[Draft]:
     ):
         word = match[0]
         if word not in words or word not in fact.question.focus.split() or answer.count(word) > 1:
+            continue
+        if (
+            word in ORDERING
+            and word not in ("before", "after")
+            and not answer.startswith(" than", match.end())
+        ):
             continue
         opposite = OPPOSITES[word]
         if fact.terms.isdisjoint(terms_of(opposite)) and scene.balance.lead(word) <= scene.balance.lead(

@@ -18,12 +18,13 @@ from preference.core.schemas import Defect
 NEAR_MISS: dict[Defect, tuple[Way, ...]] = {
     Defect.SUBTLE_FACTUAL_ERROR: (
         subtle_factual_error.wrong_value,
+        subtle_factual_error.another_wrong_value,
         subtle_factual_error.wrong_confirmation,
         subtle_factual_error.wrong_polarity,
         subtle_factual_error.wrong_opposite,
     ),
     Defect.UNSUPPORTED_INFERENCE: (unsupported_inference.borrowed_clause,),
-    Defect.INSTRUCTION_OMISSION: (instruction_omission.skipped_question,),
+    Defect.INSTRUCTION_OMISSION: (instruction_omission.skipped_first, instruction_omission.skipped_second),
     Defect.REASONING_ERROR: (
         reasoning_error.limit_above,
         reasoning_error.limit_below,
@@ -42,7 +43,7 @@ NEAR_MISS: dict[Defect, tuple[Way, ...]] = {
 WRONG_SPAN: dict[Defect, tuple[Way, ...]] = {
     Defect.SUBTLE_FACTUAL_ERROR: (subtle_factual_error.wrong_value,),
     Defect.UNSUPPORTED_INFERENCE: (unsupported_inference.borrowed_clause,),
-    Defect.INSTRUCTION_OMISSION: (instruction_omission.skipped_question,),
+    Defect.INSTRUCTION_OMISSION: (instruction_omission.skipped_first, instruction_omission.skipped_second),
     Defect.IRRELEVANT_DETAIL: (irrelevant_detail.unasked_sentence,),
 }
 STRATEGIES = {"edit_chosen_near_miss": NEAR_MISS, "answer_from_wrong_span": WRONG_SPAN}

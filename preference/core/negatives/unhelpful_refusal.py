@@ -30,8 +30,8 @@ def needless_refusal(scene: Scene) -> list[Draft]:
     scene.need_english()
     scene.need_passages()
     fact, home, rng = scene.fact, scene.home.position, scene.rng
-    if fact.question.role is Role.TRUTH:
-        raise Unfit("a question for yes or no gives a refusal nothing to withhold")
+    if fact.question.role in (Role.TRUTH, Role.TOPIC):
+        raise Unfit("the question is too narrow or too open to decline")
     stage = scene.stage([scene.home])
     said = scene.say(fact)
     answer = stage.cite(said, home)

@@ -1,5 +1,7 @@
 """A reason, purpose, condition or result that the passages give for something else."""
 
+import re
+
 from preference.core.language.questions.facts import Fact, Role
 from preference.core.language.sentences import capitalised
 from preference.core.language.terms import terms_of
@@ -8,7 +10,8 @@ from preference.core.schemas import Defect, Margin
 
 # These begin with a word that joins them to the sentence, such as "because", which must stay.
 _JOINED = (Role.REASON, Role.PURPOSE, Role.CONDITION, Role.MEANS, Role.PLACE)
-_FREE = (Role.THING, Role.DEFINITION, Role.ACTION, Role.OUTCOME, Role.EFFECT)
+_ARTICLES = ("a", "an", "the")
+_FREE = (Role.THING, Role.DEFINITION, Role.ACTION, Role.OUTCOME, Role.EFFECT, Role.CLAIM)
 
 
 def borrowed_clause(scene: Scene) -> list[Draft]:
@@ -59,6 +62,13 @@ def _fits(donor: Fact, fact: Fact) -> bool:
             or fact.clause.verbs.tags != donor.clause.verbs.tags
         ):
             return False
+    if fact.question.role is Role.DEFINITION and (first in _ARTICLES) != (words[0] in _ARTICLES):
+        return False
+    # What one verb takes may be nonsense after another, unless it is a plain thing.
+    is_plain = len(words) <= 5 and not re.search(r"\d|\b(?:to|if|when|in|than)\b", theirs)
+    same_verb = fact.clause and donor.clause and fact.clause.verb == donor.clause.verb
+    if fact.question.role is Role.THING and not same_verb and not (is_plain and len(ours.split()) <= 5):
+        return False
     new = set(terms_of(theirs))
     is_new = len(new & fact.terms) <= len(new) / 3
     return is_new and is_off_topic(donor, fact) and not {"it", "its", "they", "them", "their"} & set(words)

@@ -7,11 +7,12 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from preference.core.language.lexicon import usual_tag
 from preference.core.language.sentences import capitalised, replaced
 from preference.core.language.statements import read_passage
 from preference.core.language.terms import terms_of
 from preference.core.language.units import CHINESE_NUMBERS, MONTHS, in_words
-from preference.core.language.values import Value, find_values, may_follow, values_and_names
+from preference.core.language.values import Value, find_values, may_follow, read_figure, values_and_names
 
 _CODE_SHAPES = (
     ("long option", r"--[\w-]+"),
@@ -39,8 +40,14 @@ def shape_of(value: Value, sentence: str) -> str:
         # Nothing here tells a person from a place, but the word before a name and its spelling come close.
         before = sentence[: value.start].rstrip().rpartition(" ")[2].lower()
         is_whole = not re.match(r"['’]s|-| [a-z]+ing\b| \d", sentence[value.end : value.end + 12])
+        after = sentence[value.end :].lstrip().partition(" ")[0].rstrip(".,")
+        noun = after if usual_tag(after) in ("NN", "NNS", "JJ") or after == "per" else ""
         spelling = "capitals" if value.text.isupper() else min(2, value.text.count(" "))
-        return f"name {before} {spelling}" if before.isalpha() and is_whole and len(value.text) > 2 else ""
+        return (
+            f"name {before} {spelling} {noun}"
+            if before.isalpha() and is_whole and len(value.text) > 2
+            else ""
+        )
     if value.amount is None:
         return value.kind + re.sub("[A-Za-z]{2,}", "a", re.sub(r"\d+", "0", value.text))
     # "one" is often no count, and 1 would need another plural.
@@ -62,11 +69,11 @@ def shape_of(value: Value, sentence: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def mentions_in(passage: str, names: bool = True) -> dict[str, list[Mention]]:
+def mentions_in(passage: str) -> dict[str, list[Mention]]:
     """The passage's values by shape."""
     found: dict[str, dict[str, Mention]] = {}
     for statement in read_passage(passage).statements:
-        for value in values_and_names(statement.text) if names else find_values(statement.text):
+        for value in values_and_names(statement.text):
             if shape := shape_of(value, statement.text):
                 found.setdefault(shape, {}).setdefault(value.term, Mention(value, statement.text))
     return {shape: list(mentions.values()) for shape, mentions in found.items()}
@@ -81,9 +88,7 @@ def borrowed(value: Value, sentence: str, passage: str) -> Iterator[str]:
         # A tool or name from a sentence on the same matter may be just as right.
         if value.amount is None and len(about.intersection(terms_of(source))) > len(about) / 3:
             continue
-        text = (
-            other.text if other.amount is None else _like(value, other.figure, other.amount * _scale(value))
-        )
+        text = other.text if other.amount is None else _like(value, other.figure, read_figure(other.figure))
         if text and _is_wrong(value, sentence, text):
             yield text
 
@@ -106,8 +111,8 @@ def _moved(value: Value, step: int) -> str:
         last = re.search(r"\d+$", value.text)
         moved = int(last[0]) + step if last else 0
         return f"{value.text[: last.start()]}{moved:0{len(last[0])}}" if last and 0 < moved <= 28 else ""
-    number = Decimal(f"{value.amount * _scale(value):.10g}")
-    exponent = 0 if value.kind == "year" else int(number.normalize().as_tuple().exponent)
+    number = Decimal(f"{read_figure(value.figure):.15g}")
+    exponent = int(value.unit == "s") if value.kind == "year" else int(number.normalize().as_tuple().exponent)
     if value.kind != "year" and abs(number) >= 50 * Decimal(10) ** exponent:
         step *= max(1, int(abs(number) / Decimal(10) ** exponent / 12))
     moved_number = number + step * Decimal(10) ** exponent
@@ -121,12 +126,6 @@ def _moved(value: Value, step: int) -> str:
     if "," in value.figure[-3:] and not places:
         return _like(value, f"{moved_number:f}".replace(".", ","), float(moved_number))
     return _like(value, f"{moved_number:{',' * (',' in value.figure)}.{places}f}", float(moved_number))
-
-
-def _scale(value: Value) -> float:
-    """From the amount in the measure's first unit to the figure as written."""
-    bare = find_values(value.figure + "秒" * (value.figure in CHINESE_NUMBERS))
-    return (bare[0].amount or 0) / value.amount if bare and value.amount else 1.0
 
 
 def _like(value: Value, figure: str, number: float) -> str:
@@ -171,7 +170,6 @@ def swapped(sentence: str, value: Value, text: str) -> str:
     return replaced(sentence, value.start, value.end, text)
 
 
-def with_amount(value: Value, amount: float) -> str:
-    """The value's spelling, with another amount."""
-    number = amount * _scale(value)
-    return _like(value, f"{number:{',' * (',' in value.figure)}.10g}", number)
+def with_number(value: Value, number: float) -> str:
+    """The value's spelling, with another figure."""
+    return _like(value, f"{round(number, 9):{',' * (',' in value.figure)}.12g}", number)

@@ -41,7 +41,7 @@ def _layout_and_parts(text: str) -> tuple[Layout | None, list[str]]:
             pass
     lines = [line for line in text.splitlines() if line.strip()]
     if len(lines) > 2 and all(line.startswith("|") for line in lines):
-        return Layout.TABLE, [" ".join(row) for row in table_rows(text)[1:]]
+        return Layout.TABLE, [" ".join(row[row[0].isdigit() :]) for row in table_rows(text)[1:]]
     items = [ITEM.match(line) for line in lines]
     parts = [line[item.end() :] if item else line for line, item in zip(lines, items, strict=True)]
     numbered = {bool(item["number"]) for item in items if item}

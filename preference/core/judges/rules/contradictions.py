@@ -1,17 +1,16 @@
 """A claim that the passages contradict: a wrong value, a turned polarity or a wrong conclusion."""
 
-from functools import lru_cache
-
 from preference.core.judges.rules.answers import Answer, Claim
 from preference.core.judges.rules.case import Case
 from preference.core.judges.rules.conclusions import holds
-from preference.core.language.statements import Passage, Statement, orders_of
+from preference.core.language.statements import SLACK, Passage, Statement, orders_of
 from preference.core.language.terms import NOT, Terms, are_opposite, terms_of
-from preference.core.language.values import Value, may_follow, values_and_names
+from preference.core.language.values import Value, find_values, may_follow, values_and_names
 
 # Pairs that differ in more sentences than this are rewrites, which rules can't line up.
 _MOST_DIFFERENCES = 3
 _MOST_VALUES = 12
+_SURE_SLACK = 1
 _MODALS = ("must", "may")
 # A statement with this share of a claim's other terms, and its value, may be the claim in other words.
 _SIMILAR = 0.6
@@ -39,7 +38,7 @@ def _contradiction(case: Case, right: Claim, wrong: Claim) -> str:
         return ""
     if turned:
         return f"The passage says the opposite of one answer: “{source.text}”"
-    if swap := _wrong_value(wrong.text, source, tuple(case.passages)):
+    if swap := _wrong_value(wrong.text, source, case.passages):
         return f"The passage says {swap[1].text} where one answer says {swap[0].text}."
     return ""
 
@@ -62,21 +61,27 @@ def _is_turned(one: Terms, other: Terms) -> bool:
     return longer[:at] + longer[at + 1 :] == shorter and longer[at + 1 : at + 2] != ("only",)
 
 
-@lru_cache(maxsize=64)
-def _wrong_value(claim: str, source: Statement, passages: tuple[Passage, ...]) -> tuple[Value, Value] | None:
+def _wrong_value(claim: str, source: Statement, passages: list[Passage]) -> tuple[Value, Value] | None:
     """The claim's value and the source's, when the claim is the source but for that value."""
-    stated_values = values_and_names(source.text)[:_MOST_VALUES]
     for claimed in values_and_names(claim)[:_MOST_VALUES]:
-        for stated in stated_values:
-            if _family(stated) != _family(claimed) or stated.term == claimed.term:
-                continue
-            if source.states(claim[: claimed.start] + stated.text + claim[claimed.end :]):
-                harmless = may_follow(claimed, claim, stated) or _is_alternative(claimed, stated, source)
-                return (
-                    None
-                    if harmless or _is_said_elsewhere(claim, claimed, source, passages)
-                    else (claimed, stated)
-                )
+        if stated := _in_its_place(claimed, claim, source):
+            harmless = may_follow(claimed, claim, stated) or _is_alternative(claimed, stated, source)
+            return (
+                None
+                if harmless or _is_said_elsewhere(claim, claimed, source, passages)
+                else (claimed, stated)
+            )
+    return None
+
+
+def _in_its_place(claimed: Value, claim: str, source: Statement, slack: int = SLACK) -> Value | None:
+    """The other value of the source with which the claim would be what the source says."""
+    if not source.terms.issuperset(set(terms_of(claim)).difference(terms_of(claimed.text))):
+        return None
+    for stated in values_and_names(source.text)[:_MOST_VALUES]:
+        is_rival = _family(stated) == _family(claimed) and stated.term != claimed.term
+        if is_rival and source.states(claim[: claimed.start] + stated.text + claim[claimed.end :], slack):
+            return stated
     return None
 
 
@@ -93,10 +98,10 @@ def _is_alternative(claimed: Value, stated: Value, source: Statement) -> bool:
     return claimed.amount is None or not set(terms_of(between)) - {"or"}
 
 
-def _is_said_elsewhere(claim: str, claimed: Value, source: Statement, passages: tuple[Passage, ...]) -> bool:
+def _is_said_elsewhere(claim: str, claimed: Value, source: Statement, passages: list[Passage]) -> bool:
     value = set(terms_of(claimed.text))
     rest = set(terms_of(claim)) - value
-    for statement in (statement for passage in passages for statement in passage.statements):
+    for statement in (statement for passage in passages for statement in passage.near(claim)):
         if value <= statement.terms and statement.terms != source.terms:
             # A twin sentence that names something else in the same place, like a table's next row, is no support.
             is_twin = (
@@ -119,15 +124,14 @@ def wrong_conclusion(case: Case, better: Answer, worse: Answer) -> str:
 
 
 def refuted_sentence(case: Case, answer: Answer) -> str:
-    """A sentence that is a passage's but for a figure, which no passage has for that thing."""
+    """A sentence that is a passage's but for one figure, which no passage has anywhere."""
     for claim in answer.own[:_MOST_DIFFERENCES] if case.passages else ():
-        if not any(value.amount is not None for value in values_and_names(claim.text)):
-            continue
-        terms = set(terms_of(claim.text))
-        for source in (
-            s for passage in case.passages for s in passage.statements if len(terms - s.terms) == 1
-        ):
-            swap = _wrong_value(claim.text, source, tuple(case.passages))
-            if swap and swap[0].amount is not None and not case.is_stated(claim.text):
-                return claim.text
+        values = [v for v in find_values(claim.text)[:_MOST_VALUES] if v.amount is not None]
+        for claimed in (v for v in values if not any(v.figure in passage.text for passage in case.passages)):
+            for source in (s for passage in case.passages for s in passage.near(claim.text)):
+                stated = _in_its_place(claimed, claim.text, source, _SURE_SLACK)
+                if stated and not may_follow(claimed, claim.text, stated):
+                    return (
+                        "" if any(claimed.term in passage.terms for passage in case.passages) else claim.text
+                    )
     return ""

@@ -5,18 +5,23 @@ from collections.abc import Iterator, Set
 from itertools import pairwise
 
 from preference.core.language.questions.facts import Fact, Question, Role
-from preference.core.language.questions.phrasing import question, sentence
-from preference.core.language.clauses import main_clause
+from preference.core.language.questions.phrasing import question, sentence, spaced
+from preference.core.language.clauses import NOUN_PHRASE
+from preference.core.language.parsing import main_clause
+from preference.core.language.questions.about_commands import how_to
+from preference.core.language.sentences import without_asides
 from preference.core.language.lexicon import word_set
 from preference.core.language.statements import procedures
 from preference.core.language.tables import Cell, cells_of
 from preference.core.language.tagging import tagged
-from preference.core.language.values import find_values
+from preference.core.language.values import find_values, is_common_word
 
 _REMARKS = word_set(
     "description note notes comment comments remarks example examples details meaning summary"
 )
-_GLOSSARY = re.compile(r"(`[^`]{1,40}`)(?::| [-–—]) ([A-Za-z][^;:]{8,140})")
+_NO_STEP = word_set("this these following step item")
+_ACTIVITY = re.compile(r"(?:ing|tion|sion|ment|sis|stats|statistics|info)$")
+_GLOSSARY = re.compile(r"(`[^`]{1,40}`|[a-z]\w{2,30}(?=: (?:The|An?) ))(?::| [-–—]) ([A-Za-z][^;:]{8,140})")
 
 
 def table_facts(text: str) -> Iterator[Fact]:
@@ -38,6 +43,8 @@ def table_facts(text: str) -> Iterator[Fact]:
 def column_name(header: str) -> str:
     """The header as a noun inside a sentence, or "" if it is none."""
     words = [word.lower() if word.istitle() else word for word in header.split()]
+    if not all(is_common_word(word) or word.isupper() for word in words):
+        return ""
     tags = tagged("the " + " ".join(words)).tags[1:]
     is_noun = re.fullmatch("[JNEGP]{0,3}[NS](?:I[JN]?[NS])?", tags) and len(header) > 2
     return " ".join(words) if is_noun and not {"header", "column", "cell"} & set(words) else ""
@@ -55,8 +62,8 @@ def row_name(cell: Cell) -> str:
 
 
 def _is_short_value(text: str) -> bool:
-    tags = tagged(text).tags
-    return bool(re.fullmatch("[JNSPC#]{1,4}|#N?[T;]#N?", tags)) and text.lower() not in (
+    tags = tagged(text).tags if "/" not in text or text[0] in "`0123456789" else ""
+    return bool(re.fullmatch("C|[JNSP#]{1,4}|#N?[T;]#N?", tags)) and text.lower() not in (
         "yes",
         "n/a",
         "none",
@@ -65,26 +72,42 @@ def _is_short_value(text: str) -> bool:
 
 
 def glossary_facts(item: str) -> Iterator[Fact]:
-    """From "`tac`: print files in reverse"."""
-    entry = _GLOSSARY.fullmatch(item.rstrip("."))
+    """From "`tac`: print files in reverse", whose meaning may be a command, a verb with -s or a noun."""
+    entry = _GLOSSARY.fullmatch(without_asides(item).rstrip("."))
     if not entry:
         return
     name, meaning = entry.groups()
-    if (clause := main_clause(meaning)) and clause.is_command and not clause.opener and len(clause.rest) > 1:
-        if clause.verbs.tags == "V" and not re.search("[,p]", clause.rest.tags):
-            goal = clause.main
-            forms = (sentence(f"use {name} to {goal}"),)
-            yield Fact(question(f"how can I {goal}", f"how to {goal}", Role.THING, name), forms, item)
-            asked = question(
-                f"what is {name} used for", f"what {name} is used for", Role.PURPOSE, f"to {goal}"
-            )
-            yield Fact(asked, forms, item)
-    elif (clause := main_clause(f"{name} {meaning[0].lower()}{meaning[1:]}")) and clause.verbs.tags == "Z":
-        if clause.subject.tags == "C" and clause.rest.tags.startswith(("D", "W", "J")):
-            asked = question(
-                f"what does {name} do", f"what {name} does", Role.EFFECT, clause.verbs + clause.rest
-            )
-            yield Fact(asked, (sentence(clause.main),), item)
+    words = tagged(meaning)
+    command, doing = main_clause(meaning), main_clause(f"{name} {words}")
+    if command and command.verbs.tags == "V" and command.is_command and not command.opener:
+        goal = command.verbs + command.rest
+        questions = [
+            *how_to(goal, Role.THING, name),
+            _about(name, "is", "used for", Role.PURPOSE, f"to {goal}"),
+        ]
+        answer = f"use {name} to {goal}" if not re.search("[,p]", goal.tags) and len(goal) > 2 else ""
+    elif (
+        doing
+        and doing.verbs.tags == "Z"
+        and doing.subject.tags == "C"
+        and doing.rest.tags[:1] in tuple("DWJ")
+    ):
+        questions, answer = [_about(name, "does", "do", Role.EFFECT, doing.verbs + doing.rest)], doing.main
+    elif words.first in ("a", "an", "the") and re.fullmatch(
+        f"{NOUN_PHRASE}(?:[IWT][^,;?p]+[NSVE])?", words.tags
+    ):
+        questions, answer = [_about(name, "is", "", Role.DEFINITION, words)], f"{name} is {words}"
+    elif re.fullmatch("[JNP]{1,3}(?:&[JNP]{1,2})?[NSG]", words.tags) and _ACTIVITY.search(meaning):
+        questions = [question(f"what can I use for {words}", f"what to use for {words}", Role.THING, name)]
+        answer = f"use {name} for {words}"
+    else:
+        return
+    yield from (Fact(asked, (sentence(answer),), item) for asked in questions if answer)
+
+
+def _about(name: str, helper: str, ending: str, role: Role, focus: object) -> Question:
+    plain = "does" if helper == "does" else spaced(helper, ending)
+    return question(spaced("what", helper, name, ending), f"what {name} {plain}", role, focus)
 
 
 def step_facts(text: str, names: Set[str]) -> Iterator[Fact]:
@@ -101,7 +124,7 @@ def _action(step: str, names: Set[str]) -> str:
     if not clause or not clause.is_command or clause.opener or clause.verbs.tags != "V":
         return ""
     is_plain = 0 < len(clause.rest) <= 12 and not re.search("[,pUW]", clause.rest.tags)
-    return clause.main if is_plain and not clause.rest.has({"this", "these", "following", "step"}) else ""
+    return clause.main if is_plain and not clause.rest.has(_NO_STEP) else ""
 
 
 def _next_step(when: str, known: str, asked: str, steps: tuple[str, str]) -> Fact:

@@ -1,236 +1,187 @@
-"""Questions that a statement answers, made by moving its parts: what, when, why, where, how, how many."""
+"""Questions that a statement answers, made by moving its parts."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
-from preference.core.language.questions.facts import Question, Role
-from preference.core.language.questions.phrasing import inverted, question, spaced, third_person, yes_or_no
 from preference.core.language.clauses import NOUN_PHRASE, Clause
-from preference.core.language.lexicon import word_set
+from preference.core.language.lexicon import usual_tag, word_set
+from preference.core.language.questions import about_circumstances as circumstances
+from preference.core.language.questions.about_amounts import about_amounts, is_date
+from preference.core.language.questions.facts import Question, Role
+from preference.core.language.questions.phrasing import (
+    as_asker,
+    inverted,
+    is_complete,
+    question,
+    spaced,
+    yes_or_no,
+)
 from preference.core.language.tagging import Phrase
-from preference.core.language.values import find_values
 
 _OBJECT = re.compile(NOUN_PHRASE)
 # Their object is not a thing that "what" can stand for, or is only half of what they say.
 _NO_PLAIN_OBJECT = word_set(
-    "make take let allow enable give help get keep cause put leave consider call find tell ask become remain "
-    "seem mean prevent force permit do go turn bring set want expect assume see treat mark render name play "
-    "pay thank lead look last weigh cost say"
+    "make take let allow enable give help get keep put leave consider call tell ask remain seem prevent force "
+    "permit do go turn bring set want expect assume see treat mark render name play pay thank lead look last "
+    "weigh cost say refer have spend label"
 )
-_WITH_PREPOSITION = frozenset(
-    pair.strip()
-    for pair in """belong to, consist of, depend on, rely on, refer to, come from, feed on, base on, focus on,
-    lead to, result in, apply to, correspond to, stand for, divide into, split into, compose of, make of,
-    make from, derive from, descend from, associate with, equip with, replace by, replace with, connect to,
-    convert to, convert into, limit to, default to, contribute to, range from, serve as, act as, treat as,
-    know as, design for, intend for, require for, need for, suffer from, work with, interact with, deal with,
-    come with, confuse with, attach to, mark with, set to, control by, determine by, cause by, define by,
-    represent as, represent by, train on, evaluate on, run on, use as, use for, power by, inherit from,
-    specify by, handle by, manage by, provide by, identify by, separate by, compare to, compare with,
-    search for, look for, wait for, point to, link to, combine with, extract from, obtain from""".split(",")
-)
-_PLACING = word_set(
-    "find store locate save keep place install mount write record log define list live appear"
-)
-_MEASURES = {"celsius": "temperature", "fahrenheit": "temperature", "rotation": "speed"} | {
-    name: name for name in ("voltage", "pressure", "frequency", "speed", "current", "torque")
+_PREPOSITIONS = {
+    "to": "belong refer lead apply correspond connect convert limit default contribute attach set compare point "
+    "link add send write adapt assign map pass restrict",
+    "of": "consist compose make",
+    "on": "depend rely base focus train evaluate run specialise specialize operate build",
+    "from": "come make derive descend suffer inherit extract obtain benefit take build read remove exclude",
+    "in": "result",
+    "for": "stand design intend require need use search look wait hunt know reserve optimize select",
+    "into": "divide split convert organize group translate load merge",
+    "with": "associate equip replace work interact deal come confuse mark compare combine fill augment label",
+    "as": "serve act treat know represent use store define label interpret",
+    "by": "replace control determine cause define represent power specify handle identify separate cool drive "
+    "lubricate limit protect govern indicate trigger follow precede affect contaminate supply hold",
 }
-_ROUGH = word_set("about around approximately roughly nearly almost over only least most at up to than more")
-_VAGUE_HEADS = word_set(
+_TAKES = frozenset((verb, word) for word, verbs in _PREPOSITIONS.items() for verb in verbs.split())
+_PLACING = word_set("find store locate save keep place install mount write record log define live appear use")
+_NO_PLACE = word_set("order format form default way time terms case conjunction combination place addition")
+_VAGUE = word_set(
     "example way thing case reason result one part option approach problem idea point difference exception "
-    "alternative solution method use issue feature step possibility advantage disadvantage"
+    "alternative solution method use issue feature step possibility advantage disadvantage choice kind type"
+)
+_GOOD_FOR = word_set("useful helpful handy good responsible suitable ideal essential important necessary")
+_REPORTING = word_set(
+    "show suggest indicate mean ensure guarantee demonstrate specify state require assume recommend"
+)
+_WONDERING = word_set("determine control specify indicate show describe define explain analyze decide")
+_COUNTING = word_set("many several few other same such much own")
+_ANY = word_set("a an each every some most many all any several few")
+_STATES = word_set("have require need contain include support accept take use mean lack specify")
+_TOOLS = word_set(
+    "command option flag function method parameter setting button key switch tool utility script"
 )
 
 
 def about_statement(clause: Clause) -> Iterator[Question]:
     """The most telling questions first."""
     if clause.is_negative:
-        yield from _reason(clause)
-        if not re.search("[UW,&]", clause.rest.tags) and not clause.rest.has(
-            {"only", "any", "either", "yet"}
-        ):
+        yield from circumstances.reason(clause)
+        is_plain = not re.search("[UW,&]", clause.rest.tags) and not clause.verbs.has(
+            {"might", "may", "just"}
+        )
+        if is_plain and not clause.rest.has({"only", "any", "either", "yet"}):
             yield yes_or_no(clause)
         return
     for ask in (
-        _amount,
-        _date,
-        _reason,
-        _outcome,
-        _condition,
-        _manner,
+        about_amounts,
+        circumstances.outcome,
+        circumstances.condition,
+        circumstances.manner,
         _preposition,
         _identity,
+        _quality,
+        _complement,
         _object,
-        _doer,
+        circumstances.reason,
+        _subject,
     ):
         yield from ask(clause)
 
 
-def _is_complete(clause: Clause, kept: Phrase) -> bool:
-    """Whether the clause still stands when only this follows its verb."""
-    if not kept:
-        return clause.is_passive
-    return not re.search("[,UW&]|TV", kept.tags) and kept.tags[-1] in "NSPC#JE" and len(kept) <= 12
-
-
-def _amount(clause: Clause) -> Iterator[Question]:
-    rest = clause.rest
-    if counted := re.fullmatch(r"[RI]?#+([JN]*S(?:I[DJNSP]+)?)", clause.subject.tags):
-        things = clause.subject[counted.start(1) :]
-        if _is_complete(clause, rest) and clause.subject.words[counted.start(1) - 1] != "one":
-            asking = spaced("how many", things, clause.verbs, rest)
-            yield question(asking, asking, Role.VALUE, clause.subject[: counted.start(1)], clause.opener)
-    at = rest.tags.find("#")
-    if at < 0 or "," in rest.tags or "&" in rest.tags[:at]:
-        return
-    value = next(iter(find_values(str(rest[at:]))), None)
-    if not value or value.start or value.amount is None or value.kind == "year" or value.figure == "one":
-        return
-    start, end = at, at + len(value.text.split())
-    while (
-        start
-        and rest.words[start - 1] in _ROUGH
-        and rest.words[start - 1 : start + 1] != ("at", rest.words[at])
-    ):
-        start -= 1
-    before, after = rest[:start], rest[end:]
-    lead = before.words[-1] if before else ""
-    is_last = not after or (after.tags[0] in "IUT" and after.first != "of") or after.words == ("of", "use")
-    after = Phrase() if after.first == "of" or len(after) > 10 else after
-    if value.kind == "time" and lead in ("every", "for") and is_last and "W" not in before.tags:
-        asking = "how often" if lead == "every" else "how long"
-        yield inverted(clause, asking, before[:-1] + after, Role.VALUE, value.text)
-    elif value.kind == "time" and not before and clause.verb in ("last", "take", "wait") and is_last:
-        yield inverted(clause, "how long", after, Role.VALUE, value.text)
-    elif value.kind in _MEASURES and lead == "at" and (is_last or after.first == "or"):
-        kept = before[:-1] + (Phrase() if after.first == "or" else after)
-        yield inverted(clause, f"at what {_MEASURES[value.kind]}", kept, Role.VALUE, value.text)
-    elif before or clause.is_copular or clause.is_passive or clause.verb in ("make", "give", "let"):
-        return
-    elif value.kind == "number" and (things := re.match("[JNPE]*S(?![NS])", rest.tags[end:])):
-        after = rest[end + things.end() :]
-        if after.first != "of":
-            kept = after if after.tags.startswith("I") and _is_complete(clause, after) else ""
-            yield inverted(clause, f"how many {rest[end : end + things.end()]}", kept, Role.VALUE, value.text)
-    elif value.kind != "number" and is_last and clause.verb in ("weigh", "cost", "hold", "draw", "use"):
-        yield inverted(clause, "how much", after, Role.VALUE, value.text)
-
-
-def _is_date(phrase: Phrase) -> bool:
-    kinds = [value.kind for value in find_values(str(phrase))]
-    is_period = bool(re.search(r"\b(?:\d{4}s|\d\dth century)$", str(phrase)))
-    return phrase.first in ("in", "on", "by", "during") and (
-        (len(phrase) <= 5 and is_period)
-        or (kinds in (["year"], ["date"]) and set(phrase.tags[1:]) <= set("#P,J"))
-    )
-
-
-def _date(clause: Clause) -> Iterator[Question]:
-    rest = clause.rest
-    if _is_date(clause.opener):
-        head = re.match("[^,UW]*", rest.tags)
-        kept = rest[: head.end() if head else 0]
-        if _is_complete(clause, kept):
-            yield inverted(replace(clause, opener=Phrase()), "when", kept, Role.VALUE, clause.opener[1:])
-    for date in re.finditer("I(?:D?J?P?#P?(?:,?#)?)(?=$|[IT,])", rest.tags):
-        when = rest[date.start() : date.end()]
-        if _is_date(when) and (_is_complete(clause, rest[: date.start()]) or not date.start()):
-            yield inverted(clause, "when", rest[: date.start()], Role.VALUE, when[1:])
-
-
-def _reason(clause: Clause) -> Iterator[Question]:
-    rest = clause.rest
-    asking = "why"
-    if clause.opener.first == "because" or (clause.opener.first == "to" and not clause.subject.has({"you"})):
-        if _is_complete(clause, rest):
-            role = Role.REASON if clause.opener.first == "because" else Role.PURPOSE
-            yield inverted(replace(clause, opener=Phrase()), asking, rest, role, clause.opener)
-        return
-    for n in range(len(rest)):
-        is_cause = rest.words[n] == "because" or rest.words[n : n + 2] in (("due", "to"), ("so", "that"))
-        is_aim = rest.words[n : n + 3] == ("in", "order", "to") or (
-            rest.words[n] == "to"
-            and rest[n + 1 : n + 2].has({"avoid", "prevent", "ensure", "reduce", "protect"})
-        )
-        if (
-            (is_cause or is_aim)
-            and _is_complete(clause, rest[:n])
-            and (n or clause.verb not in ("use", "design"))
-        ):
-            yield inverted(clause, asking, rest[:n], Role.REASON if is_cause else Role.PURPOSE, rest[n:])
-            return
-
-
-def _outcome(clause: Clause) -> Iterator[Question]:
-    opener = clause.opener
-    happens = not clause.is_copular and clause.verbs.first not in ("can", "should", "must", "could", "would")
-    is_event = not opener.has({"want", "need", "wish"}) and not clause.subject.has({"you"})
-    if opener.first in ("if", "when", "once", "after") and happens and is_event and opener.tags[1] != "G":
-        asking = f"what {'happened' if clause.verbs.tags[0] == 'E' or clause.verbs.has({'was', 'were'}) else 'happens'} {opener}"
-        yield question(asking, asking, Role.OUTCOME, clause.main)
-
-
-def _condition(clause: Clause) -> Iterator[Question]:
-    rest = clause.rest
-    if clause.opener.first in ("if", "when", "once", "whenever") and _is_complete(clause, rest):
-        yield inverted(replace(clause, opener=Phrase()), "when", rest, Role.CONDITION, clause.opener)
-    at = rest.tags.find("U")
-    if (
-        at < 0
-        or rest.words[at] not in ("when", "if", "once", "whenever", "after", "before")
-        or len(rest) < at + 3
-    ):
-        return
-    kept = rest[: at - 1] if at and rest.words[at - 1] == "only" else rest[:at]
-    if _is_complete(clause, kept) and clause.verb not in ("check", "test", "determine", "ask", "see", "know"):
-        yield inverted(clause, "when", kept, Role.CONDITION, rest[len(kept) :])
-
-
-def _manner(clause: Clause) -> Iterator[Question]:
-    rest = clause.rest
-    for n in range(len(rest) - 1):
-        by_doing = rest.words[n] == "by" and rest.tags[n + 1] == "G"
-        if by_doing or rest.words[n] in ("using", "via"):
-            if _is_complete(clause, rest[:n]) and not clause.is_copular:
-                yield inverted(clause, "how", rest[:n], Role.MEANS, rest[n:])
-            return
-
-
 def _preposition(clause: Clause) -> Iterator[Question]:
     rest = clause.rest
-    if clause.verb == "use" and clause.is_passive and rest.tags.startswith("TV"):
-        yield inverted(clause, "what", "for", Role.ACTION, rest[1:])
+    if clause.verb in ("use", "design") and clause.is_passive and rest.tags.startswith("TV"):
+        yield inverted(clause, "what", "for" if clause.verb == "use" else "to do", Role.ACTION, rest[1:])
     elif clause.verb in ("call", "name") and clause.is_passive and _OBJECT.fullmatch(rest.tags):
         yield inverted(clause, "what", "", Role.THING, rest)
-    elif len(rest) < 2 or rest.tags[0] not in "IT" or rest.tags[1] in "V&I":
+    elif len(rest) < 2 or rest.tags[0] not in "IT" or rest.tags[1] in "Vb&IR" or rest.words[1] == "default":
         return
-    elif f"{clause.verb} {rest.first}" in _WITH_PREPOSITION:
+    elif (clause.verb, rest.first) in _TAKES or (clause.is_passive and _is_instrument(rest)):
         yield inverted(clause, "what", rest.first, Role.THING, rest[1:])
-    elif (
-        clause.verb in _PLACING and rest.first in ("in", "on", "at", "under", "inside") and not _is_date(rest)
-    ):
-        if not rest[:4].has({"order", "format", "form", "default", "way", "time", "terms", "case"}):
+    elif clause.verb in _PLACING and rest.first in ("in", "on", "at", "under", "inside"):
+        if not is_date(rest) and not rest[:4].has(_NO_PLACE):
             yield inverted(clause, "where", "", Role.PLACE, rest)
+
+
+def _is_instrument(rest: Phrase) -> bool:
+    """Whether "what" can stand for the noun after a passive: not for a person, nor in "with care"."""
+    thing = _OBJECT.match(rest.tags, 1)
+    if (
+        not thing
+        or rest.first not in ("by", "with", "into")
+        or len(thing[0]) < 2
+        or rest.has({"mind", "respect"})
+    ):
+        return False
+    return "P" not in thing[0] and not re.search(
+        r"(?:er|or|ist|ant|ian|people|team)s?$", rest.words[thing.end() - 1]
+    )
 
 
 def _identity(clause: Clause) -> Iterator[Question]:
     subject, rest = clause.subject, clause.rest
-    if clause.verbs.tags != "B" or not rest or subject.tags[0] in "G#" or subject.has({"you", "authors"}):
+    if clause.verbs.tags != "B" or not rest or subject.tags[0] in "G#" or subject.has({"authors"}):
         return
-    is_value = rest.tags[0] in "#C" and subject.first == "the"
+    is_value = bool(re.match("[RI]?[#C]", rest.tags)) and rest.first not in ("one", "in", "on", "for")
     is_name = set(subject.tags) <= set("PC") or (subject.first in ("the", "a", "an") and len(subject) > 2)
-    is_kind = set(subject.tags) <= set("DJNSG") and subject.first != "the" and rest.first in ("a", "an")
+    is_kind = set(subject.tags) <= set("DJNSGP") and subject.first not in (
+        "the",
+        "some",
+        "most",
+        "many",
+        "all",
+    )
+    is_kind &= subject.tags != "N"
+    is_noun = rest.first in ("a", "an", "the") or (clause.is_plural and re.match("[JGNP]*S", rest.tags))
     is_person = subject.tags in ("PP", "PPP") and re.search(
         r"^\S+ (?:\S+ )?\w+(?:ist|ian|or|er)\b", str(rest)
     )
-    is_vague = subject.has(_VAGUE_HEADS) and "I" not in subject.tags
+    if is_person or (subject.has(_VAGUE) and "I" not in subject.tags):
+        return
+    if is_value and subject.first == "the":
+        yield inverted(clause, "what", "", Role.VALUE, rest)
+    elif is_noun and (is_name or is_kind) and len(rest) > 3 and not rest[:3].has({"example", "same", "only"}):
+        yield inverted(clause, "what", "", Role.DEFINITION, rest)
+
+
+def _quality(clause: Clause) -> Iterator[Question]:
+    rest = clause.rest
+    if not clause.is_copular:
+        return
     if (
-        (is_value or (rest.first in ("a", "an", "the") and (is_name or is_kind)))
-        and not is_person
-        and not is_vague
+        (good := re.match("R?JI", rest.tags))
+        and rest[: good.end()].has(_GOOD_FOR)
+        and len(rest) > good.end() + 1
     ):
-        yield inverted(clause, "what", "", Role.VALUE if is_value else Role.DEFINITION, rest)
+        if rest.words[good.end() - 1] == "for":
+            yield inverted(clause, "what", rest[good.end() - 2 : good.end()], Role.THING, rest[good.end() :])
+    elif (
+        clause.opener.first == "for" and rest.has(_GOOD_FOR) and len(rest) <= 2 and "C" in clause.subject.tags
+    ):
+        asking = f"what is {rest.words[-1]} {clause.opener}"
+        yield question(asking, asking, Role.SUBJECT, clause.subject)
+    elif "than" in rest.words and clause.verbs.tags == "B":
+        at = rest.words.index("than")
+        other = re.match(f"{NOUN_PHRASE}(?:&{NOUN_PHRASE})?(?=$|[,T])", rest.tags[at + 1 :])
+        if other and re.fullmatch("[RJ&]+", rest.tags[:at]) and "#" not in other[0]:
+            helper, verb = ("do", "compare") if clause.is_plural else ("does", "compares")
+            rival = rest[at + 1 : at + 1 + other.end()]
+            direct = f"how {helper} {clause.subject} compare with {rival}"
+            yield question(
+                direct, f"how {clause.subject} {verb} with {rival}", Role.QUALITY, rest[:at], clause.opener
+            )
+
+
+def _complement(clause: Clause) -> Iterator[Question]:
+    """For verbs that take a clause: "lets you do", "shows that", "determines how"."""
+    rest = clause.rest
+    if clause.is_passive or len(rest) < 4:
+        return
+    enabled = re.match(f"(?:p|{NOUN_PHRASE})(?=TR?V)" if clause.verb != "let" else "p(?=V)", rest.tags)
+    if enabled and clause.verb in ("allow", "enable", "let", "help", "permit"):
+        end = enabled.end() + (clause.verb != "let")
+        yield inverted(clause, "what", f"{rest[:end]} do", Role.ACTION, rest[end:])
+    elif clause.verb in _REPORTING and rest.first == "that":
+        yield inverted(clause, "what", "", Role.CLAIM, rest)
+    elif clause.verb in _WONDERING and rest.first in ("how", "whether", "which", "what", "when", "where"):
+        yield inverted(clause, "what", "", Role.CLAIM, rest)
 
 
 def _object(clause: Clause) -> Iterator[Question]:
@@ -242,38 +193,31 @@ def _object(clause: Clause) -> Iterator[Question]:
     if clause.verb == "use" and after.tags.startswith(("TV", "IG")) and not re.search("[,UW]", after.tags):
         yield inverted(clause, "what", after, Role.THING, rest[: thing.end()])
     elif _is_tool(clause.subject) and clause.verbs.tags in ("Z", "MV") and clause.verb not in _STATES:
-        helper = clause.split_verbs()[0]
-        direct, indirect = f"what {helper} {clause.subject} do", f"what {clause.subject} does"
-        yield question(direct, indirect, Role.EFFECT, clause.verbs + rest, clause.opener)
-    elif clause.verb not in _NO_PLAIN_OBJECT and rest.first not in ("no", "any") and clause.verb != "have":
+        direct, indirect = f"what does {clause.subject} do", f"what {clause.subject} does"
+        if clause.verbs.first in ("can", "will") or clause.verbs.tags == "Z":
+            yield question(direct, indirect, Role.EFFECT, clause.verbs + rest, clause.opener)
+    elif (
+        rest.first in ("no", "any")
+        or re.search("&R?[VZEM]", after.tags)
+        or after.tags.startswith(("J", "b", "V"))
+    ):
+        return
+    elif clause.verb == "have":
+        if kind := re.fullmatch("D?(R?J+)([NS])", rest.tags[: thing.end()]):
+            described = rest[kind.start(1) : kind.end(1)]
+            if not any(usual_tag(word) != "JJ" for word in described.words) and not described.has(_COUNTING):
+                yield inverted(
+                    clause, f"what kind of {rest.words[kind.start(2)]}", "", Role.QUALITY, described
+                )
+    elif clause.verb not in _NO_PLAIN_OBJECT:
         # "Adds X to Y" is about both, so only an object that runs to the end can be asked for alone.
-        is_whole = not after or after.first in (
-            "of",
-            "such",
-            "that",
-            "which",
-            "and",
-            "or",
-            ",",
-            "like",
-            "about",
-        )
-        if is_whole and not re.search("&R?[VZEM]", after.tags):
-            yield inverted(clause, "what", "", Role.THING, rest)
-        elif re.fullmatch(f"[IT]{NOUN_PHRASE}", after.tags) and after.first in (
-            "to",
-            "from",
-            "into",
-            "on",
-            "in",
-        ):
+        if re.fullmatch(f"[IT]{NOUN_PHRASE}", after.tags) and after.first in ("to", "from", "into"):
             yield inverted(clause, "what", after, Role.THING, rest[: thing.end()])
-
-
-_STATES = word_set("have require need contain include support accept take use mean lack specify")
-_TOOLS = word_set(
-    "command option flag function method parameter setting button key switch tool utility script"
-)
+        elif (
+            after.first not in ("to", "into", "as", "by", "up", "down", "out", "off", "using")
+            and after.tags[:1] != "U"
+        ):
+            yield inverted(clause, "what", "", Role.THING, rest)
 
 
 def _is_tool(subject: Phrase) -> bool:
@@ -282,19 +226,43 @@ def _is_tool(subject: Phrase) -> bool:
     )
 
 
-def _doer(clause: Clause) -> Iterator[Question]:
-    """Asks for the subject, where it is surely a thing and not a person."""
-    subject, rest = clause.subject, clause.rest
-    if len(rest) < 3 or len(rest) > 14 or re.search("[,UpQ]", rest.tags) or clause.is_copular:
-        return
-    if re.fullmatch("D[CP]+[NS]", subject.tags) and subject.first == "the":
-        asking = f"which {subject.words[-1]}"
-    elif subject.tags == "C" or (
-        re.fullmatch("D[JNE]*N", subject.tags) and clause.verb == "use" and clause.is_passive
+def about_subject(clause: Clause) -> Iterator[Question]:
+    """An open question, for a sentence that gives no pointed one. Its subject must be something in particular."""
+    subject = clause.subject
+    is_particular = re.fullmatch("D?[JGEN]*[NPC]+[NS]?(?:I[DJNSPC]+)?|D?[JGE]+[NS]|C&C", subject.tags)
+    if (
+        is_particular
+        and not clause.is_negative
+        and clause.rest.tags[:1] != "p"
+        and len(clause.rest) >= 3
+        and subject.first not in _ANY
+        and not subject.has(_VAGUE)
     ):
-        asking = "what"
-    else:
+        asking = ("can you tell me", "should I know")[len(clause.rest) % 2]
+        focus = str(clause.verbs + clause.rest)
+        yield Question(f"What {asking} about {as_asker(str(subject))}?", "", Role.TOPIC, focus)
+
+
+def _subject(clause: Clause) -> Iterator[Question]:
+    """Asks for the subject, where the sentence says what kind of thing it is, or it is surely no person."""
+    subject, rest = clause.subject, clause.rest
+    if clause.verb == "mean" or rest.first == "no":
         return
-    verbs = third_person(clause.verb) if clause.verbs.tags == "V" and asking == "what" else clause.verbs
-    text = spaced(asking, verbs, rest)
-    yield question(text, text, Role.SUBJECT, subject, clause.opener)
+    if not (4 if clause.is_copular else 2) <= len(rest) <= 14 or not (
+        is_complete(clause, rest) or re.fullmatch("[^,UW&]*TV[^,UW]*", rest.tags)
+    ):
+        return
+    kind = re.fullmatch("D?[JGEN]?[CPGN][CPN]?([NS])|DJ?(N)[CP]", subject.tags)
+    if kind and subject.first not in _ANY:
+        noun = subject.words[kind.start(kind.lastindex or 1)]
+        # "The control box" is one thing, but "the Wang machine" and "diving ducks" are ones among others.
+        asking = f"which {noun}" if re.search("[CPG]", subject.tags) and noun not in _VAGUE - _TOOLS else ""
+    elif clause.is_copular and not rest.has(_GOOD_FOR):
+        return
+    else:
+        is_thing = subject.tags == "C" or (subject.tags == "P" and not str(subject)[1:].islower())
+        is_used = re.fullmatch("D[JNE]*N", subject.tags) and clause.verb == "use" and clause.is_passive
+        asking = "what" if (is_thing or is_used) and clause.verbs.tags[0] != "V" else ""
+    if asking and not clause.verbs.has({"will", "might", "may"}):
+        text = spaced(asking, clause.verbs, rest)
+        yield question(text, text, Role.SUBJECT, subject, clause.opener)

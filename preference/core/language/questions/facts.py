@@ -24,9 +24,12 @@ class Role(StrEnum):
     CONDITION = "condition"
     OUTCOME = "outcome"
     EFFECT = "effect"
+    CLAIM = "claim"
+    QUALITY = "quality"
     SUBJECT = "subject"
     PLACE = "place"
     VALUE = "value"
+    TOPIC = "topic"  # whatever the passage says of the subject
     STEP = "step"
     TRUTH = "truth"  # a question for yes or no
 

@@ -20,41 +20,52 @@ _FILL_THE_GAP = {
     "pl": "Co należy wstawić w lukę? „{}”",
     "pt": "O que completa a lacuna? «{}»",
     "ru": "Что должно стоять на месте пропуска? «{}»",
-    "zh": "空格处应该填什么？“{}”",
 }
 _CHINESE_USE = re.compile(
-    rf"(?:^|(?<=[，以请]))(?:使用|用|通过|运行|输入|按下?) ?({CODE}) ?(?![或和、，。（与])"
+    rf"(?:^|[，以请])(?:使用|用|通过|运行|输入|键入|按下?) ?({CODE})(?! ?[或和、与，]| ?以及)"
 )
-_CHINESE_LINK = re.compile("这|它|其|该|此|上述|以下|下面|如下|也|还|但|而|另|例如|比如|：|；|我")
+_CHINESE_TOOL = re.compile(r"(命令|工具|选项|参数|函数|按钮)?(?=可以|能|用于|用来|可用于|会)")
+# Words that point outside the sentence.
+_CHINESE_LINK = re.compile("这|它|其|该|此|上述|以下|下面|如下|也|还|但|而|另|例如|比如|：|；|我|^并|同样")
+_FEWEST_CHINESE_TOKENS = 8
 
 
 def gap_facts(sentence: str, language: str) -> Iterator[Fact]:
-    sentence = without_asides(sentence)
+    sentence = re.sub(" +(?=。)", "", without_asides(sentence))
     values = find_values(sentence)
     is_whole = sentence.endswith((".", "。")) and not sentence[0].islower() and "http" not in sentence
     if not is_whole or not 8 <= approximate_tokens(sentence) <= 60 or len(values) > 3:
         return
-    if language == "zh" and _CHINESE_LINK.search(sentence):
-        return
     for value in values:
-        if sentence.count(value.text) == 1 and (value.kind != "number" or value.figure.isdigit()):
-            asked = _in_chinese(sentence, value) if language == "zh" else ""
+        if sentence.count(value.text) > 1 or (value.kind == "number" and not value.figure.isdigit()):
+            continue
+        if language == "zh":
+            asked = _in_chinese(sentence, value)
+        else:
             gapped = sentence[: value.start] + _GAP + sentence[value.end :]
-            asked = asked or _FILL_THE_GAP.get(language, "{} ?").format(gapped)
+            asked = _FILL_THE_GAP.get(language, "{} ?").format(gapped)
+        if asked:
             yield Fact(Question(asked, "", Role.VALUE, value.text), (sentence,), sentence, english=False)
-            return
 
 
 def _in_chinese(sentence: str, value: Value) -> str:
-    """Chinese asks with the question word in the answer's place, so these need no moving."""
+    """Chinese asks with the question word in the answer's place, so nothing needs moving."""
     before, after = sentence[: value.start].rstrip(), sentence[value.end : -1].lstrip()
-    if "，" in after:
+    if _CHINESE_LINK.search(sentence) or approximate_tokens(before + after) < _FEWEST_CHINESE_TOKENS:
         return ""
-    if value.kind == "code":
-        use = _CHINESE_USE.search(sentence)
-        if use and use.start(1) == value.start:
-            return f"{before}什么{after}？"
-        return f"什么{after}？" if not before and after.startswith(("可以", "能", "用于", "会")) else ""
     if value.kind == "year":
-        return f"{before}哪一年{after}？"
-    return f"{before}多少{value.unit}{after}？" if value.unit >= "一" else ""
+        return f"{before}哪一年{after.partition('，')[0]}？"
+    if value.kind != "code":
+        counter = f" {value.unit} " if value.unit.isascii() else value.unit
+        is_measured = value.unit or after[:1] in "个次台条位名种"
+        return (
+            f"{before}多少{counter if value.unit else ''}{after.partition('，')[0]}".rstrip() + "？"
+            if is_measured
+            else ""
+        )
+    if "，" in after or "`" in after:
+        return ""
+    if (use := _CHINESE_USE.search(sentence)) and use.start(1) == value.start:
+        return f"{before}什么{after}？"
+    tool = _CHINESE_TOOL.match(after)
+    return f"{'哪个' if tool[1] else '什么'}{after}？" if tool and not before else ""

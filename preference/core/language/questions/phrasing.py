@@ -14,7 +14,7 @@ _ASKER = {"you are": "I am", "are you": "am I", "you were": "I was", "were you":
     "your": "my",
 }
 _TAKES_OBJECT = re.compile(r"\b(?:for|to|of|with|lets?|gives?|allows?|helps?|tells?|asks?|shows?|enables?) $")
-_MOVABLE = word_set("if when whenever once before after until unless because to in for during while")
+_MOVABLE = word_set("if when whenever once before after until unless because to during while")
 _POLAR = word_set("no not any some only either neither nor both never already yet still even without nothing")
 _TRAILING = word_set("if when whenever once before after")
 
@@ -56,6 +56,13 @@ def inverted(clause: Clause, asking: str, kept: object, role: Role, focus: objec
     direct = spaced(asking, helper, clause.subject, verbs, kept)
     indirect = spaced(asking or "whether", clause.subject, clause.verbs, kept)
     return question(direct, indirect, role, focus, clause.opener)
+
+
+def is_complete(clause: Clause, kept: Phrase) -> bool:
+    """Whether the clause still stands when only this follows its verb."""
+    if not kept:
+        return clause.is_passive
+    return not re.search("[,UW&]|T[Vb]|[NS]E$", kept.tags) and kept.tags[-1] in "NSPC#JE" and len(kept) <= 12
 
 
 def yes_or_no(clause: Clause) -> Question:
@@ -115,7 +122,13 @@ def wordings(clause: Clause) -> tuple[str, ...]:
     cut = next((n for n in range(1, len(rest)) if rest.tags[n] in "UTW,&"), 0)
     moved = rest[cut:]
     is_purpose = moved.tags.startswith("TV") and clause.verb == "use" and not clause.is_passive
-    is_condition = moved.first in _TRAILING and rest.tags[cut - 1] not in "RI" and len(moved) > 2
+    is_condition = moved.first in _TRAILING and rest.tags[cut - 1] in "NSPC" and len(moved) > 2
+    is_condition &= not re.search("T[Vb]|^U[IX]", moved.tags) and clause.verb not in (
+        "check",
+        "test",
+        "see",
+        "ask",
+    )
     if (
         cut
         and (is_purpose or is_condition)

@@ -8,7 +8,7 @@ from preference.core.language.questions.phrasing import third_person
 from preference.core.language.sentences import CODE, capitalised, replaced
 from preference.core.language.terms import SYNONYMS, VERB_SYNONYMS
 from preference.core.language.units import in_words
-from preference.core.language.values import find_values
+from preference.core.language.values import find_values, read_figure
 
 _OTHERS = {word: [other for other in group if other != word] for group in SYNONYMS for word in group}
 _OTHER_VERBS = {
@@ -44,7 +44,7 @@ def _with_numbers_respelled(text: str, rng: random.Random) -> str:
     for value in reversed(find_values(text)):
         counts = value.kind == "time" and len(value.unit) > 3 and value.text == f"{value.figure} {value.unit}"
         counts |= value.text == value.figure and bool(re.match(r" [a-z]+s\b", text[value.end :]))
-        number = find_values(value.figure)[0].amount if counts and value.start else None
+        number = read_figure(value.figure) if counts and value.start else None
         if number and 1 < number <= 20 and rng.random() < 0.6 and (word := in_words(number)):
             figure = word if value.figure.isdigit() else f"{number:g}"
             text = replaced(text, value.start, value.start + len(value.figure), figure)

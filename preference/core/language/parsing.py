@@ -1,0 +1,179 @@
+"""Finding the main clauses of an English sentence.
+
+This is a shallow parser, with patterns over tags: a sentence that doesn't fit gives nothing, never a guess.
+"""
+
+import re
+from collections.abc import Iterator, Set
+
+from preference.core.language.clauses import NOUN_PHRASE, Clause
+from preference.core.language.lexicon import word_set
+from preference.core.language.sentences import without_asides, without_links
+from preference.core.language.tagging import Phrase, tagged
+
+_NP = NOUN_PHRASE
+_BEFORE_VERB = "(?=R?[MBHOVZE])"
+_SUBJECTS = (
+    re.compile(rf"p{_BEFORE_VERB}|G?{_NP}(?:(?:[IT&]|JI){_NP}){{0,3}}?{_BEFORE_VERB}"),
+    # "Files that end in X are", "Files stored in X are": only a later verb shows that the first is no main verb.
+    re.compile(rf"{_NP}(?:W[VZ]I?|WBE?I|R?[EG][IT]?){_NP}(?:[IT&]{_NP}){{0,2}}?(?=R?[MBHOZ])"),
+)
+_VERBS = re.compile(
+    r"R?(?:M[XR]{0,2}(?:(?:H?b|H(?=R?E))(?:R?(?:E&E|[EG]))?|[VHO])|O[XR]{1,2}[VH]|B[XR]{0,2}b?(?:E&E|[EG])|BX?"
+    r"|H[XR]{0,2}b(?:R?[EG])?|H[XR]{0,2}E|[HVZE])"
+)
+_COMMAND = re.compile(r"(?:OX|O(?=V)|X|R)?V")
+# A remark between commas that the subject can do without: "Ducks, like geese, are".
+_INSERT = re.compile(rf"{_NP}(,(?:[DIWGE]|JI|R[ID])[^,;]{{1,14}},){_BEFORE_VERB}")
+_BARE_COMMAND = re.compile(r"^(To [^:,`]{1,120})[:,] (`[^`]{1,80}`)$")
+_WITHOUT_COMMA = re.compile(r"U[^,UW&]*?[BVZ][^,UW&]*?[JEN](?=R?(?:D[JN]{0,2}[NS]|p)M)")
+_OPENERS = word_set(
+    "if when whenever once before after while until unless because since to in on at for by with during from "
+    "as within under over among"
+)
+_PREDICATE = r"&R?[MBHOZ]|,&R?[VE][DQCPTIJN]|&R?E[DQIT]"
+_NEXT_CLAUSE = rf",&R?(?:p|[DQ]?[JNSPC#EG]{{1,5}}(?:I[DQJNSPC#]{{1,4}})?R?[MBHOVZE])|&p[MBHOVZE]|&[DQ][JNP]{{0,3}}[NS][MBHZ]"
+_TAIL = re.compile(rf";|,&?W|,[UG]|,I[WG]|,R?E[IT]|{_PREDICATE}|{_NEXT_CLAUSE}")
+_TAIL_WORDS = word_set(
+    "but so as with e.g i.e especially particularly not then thus often usually typically even for depending however"
+)
+_JOINING = word_set("; and but while whereas although though")
+_STRAY_VERB = re.compile(r"[^WU&,;Tp]*?(?:[MBOZ]|[NSPC]R?[VH])")
+_INTRANSITIVE = word_set(
+    "began came went rose fell grew led appeared emerged evolved started ended died lived moved arrived "
+    "occurred originated relied focused continued served worked opened referred"
+)
+_MOST_WORDS = 36
+
+
+def main_clauses(sentence: str, names: Set[str] = frozenset()) -> Iterator[Clause]:
+    """The first main clause, and those joined to it, for as long as they can be read."""
+    sentence = without_links(without_asides(sentence)).rstrip(".!: ")
+    sentence = _BARE_COMMAND.sub(r"\1, use \2", sentence)
+    if not sentence or len(sentence) > 600:
+        return
+    found = _with_opener(tagged(sentence, names))
+    while found:
+        clause, after = found
+        yield clause
+        after = after[1:] if after.tags.startswith(",") else after
+        # An opening condition, or a negation, may or may not reach the next clause.
+        if after.first not in _JOINING or clause.opener.tags.startswith(("U", "T")) or clause.is_negative:
+            return
+        after = after[1:]
+        if re.match("R?[MBHOZ]", after.tags) or (
+            re.match("R?[VE]", after.tags)
+            and clause.verbs.tags[-1:] == after.tags.lstrip("R")[0]
+            and "M" not in clause.verbs.tags
+            and len(clause.verbs.tags.lstrip("R")) == 1
+        ):
+            found = _clause(clause.opener, clause.subject + after) if clause.subject else None
+        else:
+            found = _with_opener(after) if re.match("[DQJNSPC]", after.tags) and not clause.opener else None
+
+
+def main_clause(sentence: str, names: Set[str] = frozenset()) -> Clause | None:
+    return next(main_clauses(sentence, names), None)
+
+
+def _with_opener(phrase: Phrase) -> tuple[Clause, Phrase] | None:
+    if phrase.first not in _OPENERS:
+        return _clause(Phrase(), phrase)
+    # The opener ends at the first comma, or after a list that it holds, or where a second subject starts.
+    ends = (
+        re.match("[^,]{2,}(?=,)", phrase.tags),
+        re.match("I[^,]+(?:,[^,&]{1,4})+,?&[^,]{1,6}(?=,)", phrase.tags),
+    )
+    for end in filter(None, (*reversed(ends), _WITHOUT_COMMA.match(phrase.tags))):
+        opener, main = phrase[: end.end()], phrase[end.end() :]
+        main = main[1:] if main.first == "," else main
+        main = main[1:] if main.first in ("then", "please", "also") else main
+        if _is_whole_opener(opener) and (found := _clause(opener, main)):
+            return found
+    return None
+
+
+def _is_whole_opener(opener: Phrase) -> bool:
+    if re.search("[?;]", opener.tags) or opener.tags[-1] in "DQ&TU" or opener.tags[1] == "&":
+        return False
+    if opener.first in ("if", "when", "whenever", "unless", "because", "once", "as", "while"):
+        is_clause = re.match(r"[UI][^MBHOVZEG]+[MBHOVZE]|UG[DQNSPCJI]", opener.tags)
+        return bool(is_clause) or opener.words[1] == "of"
+    return opener.first != "to" or opener.tags.startswith(("TV", "TRV", "Tb"))
+
+
+def _clause(opener: Phrase, phrase: Phrase) -> tuple[Clause, Phrase] | None:
+    """The clause at the phrase's start, and what is left after it."""
+    if insert := _INSERT.match(phrase.tags):
+        # "Some ducks, mainly those in X, are" is not true of the bare subject, unless that says "some".
+        if phrase.tags[insert.start(1) + 1] == "R" and phrase.first != "some":
+            return None
+        phrase = phrase[: insert.start(1)] + phrase[insert.end(1) :]
+    for start, end in _verb_places(phrase.tags):
+        rest = phrase[end : end + _tail_start(phrase[end:])]
+        after = phrase[end + len(rest) :]
+        clause = Clause(opener, phrase[:start], _unlinked(phrase[start:end]), _unlinked(rest[:1]) + rest[1:])
+        if _is_whole(rest, after) and end + len(rest) + len(opener) <= _MOST_WORDS and _agrees(clause):
+            return clause, after
+    return None
+
+
+def _verb_places(tags: str) -> Iterator[tuple[int, int]]:
+    if command := _COMMAND.match(tags):
+        yield command.span()
+    for pattern in _SUBJECTS:
+        if (subject := pattern.match(tags)) and (verbs := _VERBS.match(tags, subject.end())):
+            yield verbs.span()
+
+
+def _tail_start(rest: Phrase) -> int:
+    """Where a second clause or an afterthought begins."""
+    end = len(rest)
+    for tail in _TAIL.finditer(rest.tags):
+        # After "that" or "when", an "and" may join anything, so it ends nothing.
+        if tail[0][0] != "&" or not re.search("[WU]|T[Vb]", rest.tags[: tail.start()]):
+            end = tail.start()
+            break
+    commas = (n for n in range(end - 1) if rest.tags[n] == "," and rest.words[n + 1] in _TAIL_WORDS)
+    # "A, B, as well as C" goes on with the list.
+    return next((n for n in commas if rest.words[n + 1 : n + 3] != ("as", "well")), end)
+
+
+def _is_whole(rest: Phrase, after: Phrase) -> bool:
+    # What a condition limits isn't true without it, and what a colon introduces is the point of the sentence.
+    if after[:3].has({"if", "unless", "except", "only", "when", "provided", "or"}) or after.first in (
+        ":",
+        "-",
+    ):
+        return False
+    # A list that stops before its "and" was cut in the middle.
+    is_cut = (
+        "," in rest.tags and "&" not in rest.tags[rest.tags.rfind(",") :] and re.match(",?[&GE]", after.tags)
+    )
+    return not (
+        is_cut or "?" in rest.tags or rest.tags.endswith(tuple("DQ&TUW,")) or _STRAY_VERB.match(rest.tags)
+    )
+
+
+def _unlinked(phrase: Phrase) -> Phrase:
+    at = next(
+        (n for n, word in enumerate(phrase.words) if word in ("also", "then", "therefore", "thus")), None
+    )
+    return phrase if at is None else phrase[:at] + phrase[at + 1 :]
+
+
+def _agrees(clause: Clause) -> bool:
+    """A subject that doesn't agree with its verb was cut in the wrong place."""
+    if clause.is_command or clause.subject.tags == "p":
+        return True
+    at = len(clause.verbs) - len(clause.verbs.tags.lstrip("R"))
+    word, tag = clause.verbs.words[at], clause.verbs.tags[at]
+    if tag == "V":
+        return clause.is_plural
+    if tag == "E":
+        # "The files stored in X" is no clause.
+        return not clause.rest.tags.startswith(("I", "T")) or (
+            clause.rest.first != "by" and word in _INTRANSITIVE
+        )
+    is_singular = tag == "Z" or word in ("is", "was", "has")
+    return not (clause.is_plural and is_singular and clause.subject.tags[0] != "G")

@@ -1,0 +1,117 @@
+"""Questions for a figure or a date: how many, how often, how long, when."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from preference.core.language.clauses import Clause
+from preference.core.language.lexicon import word_set
+from preference.core.language.questions.facts import Question, Role
+from preference.core.language.questions.phrasing import inverted, is_complete, question, spaced
+from preference.core.language.tagging import Phrase
+from preference.core.language.values import Value, find_values
+
+_MEASURES = {"celsius": "temperature", "fahrenheit": "temperature", "rotation": "speed"} | {
+    name: name for name in ("voltage", "pressure", "frequency", "speed", "current", "torque")
+}
+_ROUGHLY = re.compile(
+    r"(?:^| )(about|around|approximately|roughly|nearly|almost|over|only|at least|at most|up to|(?:more|less|fewer) than)$"
+)
+_DIMENSIONS = word_set("long wide high deep tall thick old")
+_COUNTED = re.compile("(?:R?[JEG]|[NP]){0,4}S(?![NS])")
+
+
+def about_amounts(clause: Clause) -> Iterator[Question]:
+    yield from _counted_subject(clause)
+    rest = clause.rest
+    for at in (
+        n for n, tag in enumerate(rest.tags) if tag == "#" and not re.search("[,&WU]|TV", rest.tags[:n])
+    ):
+        value = next(iter(find_values(str(rest[at:]))), None)
+        if (
+            value
+            and not value.start
+            and value.amount is not None
+            and value.kind != "year"
+            and value.text != "one"
+        ):
+            rough = _ROUGHLY.search(" ".join(rest.words[:at]))
+            before, after = (
+                rest[: at - len(rough[1].split()) if rough else at],
+                rest[at + len(value.text.split()) :],
+            )
+            if not after.tags.startswith(("T#", "&#", ";")) and not before.has({"from", "between"}):
+                yield from _figure(clause, before, value, after)
+    yield from _date(clause)
+
+
+def _counted_subject(clause: Clause) -> Iterator[Question]:
+    counted = re.fullmatch(r"[RI]?#+([JNPE]*S(?:I[DJNSP]+)?)", clause.subject.tags)
+    if counted and is_complete(clause, clause.rest):
+        asking = spaced("how many", clause.subject[counted.start(1) :], clause.verbs, clause.rest)
+        yield question(asking, asking, Role.VALUE, clause.subject[: counted.start(1)], clause.opener)
+
+
+def _figure(clause: Clause, before: Phrase, value: Value, after: Phrase) -> Iterator[Question]:
+    lead = before.words[-1] if before else ""
+    if value.kind == "number":
+        yield from _count(clause, before, value, after)
+        return
+    if after.words == ("of", "use") or (after.first == "or" and len(after) == 2):
+        after = Phrase()
+    if after and (after.tags[0] not in "IUT" or after.first == "of" or len(after) > 10 or "," in after.tags):
+        if after.words[0] in _DIMENSIONS and len(after) == 1 and clause.is_copular and not before:
+            yield inverted(clause, f"how {after}", "", Role.VALUE, value.text)
+        return
+    asking, kept = "", before[:-1] + after
+    if value.kind == "time" and lead in ("every", "for", "after", "within"):
+        asking = {"every": "how often", "for": "how long", "after": "when", "within": "how soon"}[lead]
+    elif value.kind == "time" and not before and clause.verb in ("last", "take", "wait", "allow"):
+        asking = "how long"
+    elif value.kind in _MEASURES and lead == "at":
+        asking = f"at what {_MEASURES[value.kind]}"
+    elif not before and clause.verb in ("weigh", "cost", "hold", "draw", "use", "consume", "deliver"):
+        asking = "how much"
+    elif lead == "to" and clause.verb in ("set", "limit", "tighten", "adjust", "heat", "inflate", "default"):
+        asking, kept = "what", before + after
+    if asking:
+        yield inverted(clause, asking, kept, Role.VALUE, value.text)
+
+
+def _count(clause: Clause, before: Phrase, value: Value, after: Phrase) -> Iterator[Question]:
+    things = _COUNTED.match(after.tags)
+    if (
+        not things
+        or clause.is_copular
+        or clause.verb in ("make", "give", "let")
+        or after[things.end() :].first == "of"
+    ):
+        return
+    # Either the object itself is counted, or what follows the verb's own preposition: "consists of 12 parts".
+    if (before and before.tags not in ("I", "T")) or (not before and clause.is_passive):
+        return
+    where = after[things.end() :]
+    kept = where if re.fullmatch("I[DQJNSPC]+", where.tags) and not before else ""
+    yield inverted(clause, f"how many {after[: things.end()]}", spaced(before, kept), Role.VALUE, value.text)
+
+
+def is_date(phrase: Phrase) -> bool:
+    if phrase.first not in ("in", "on", "during"):
+        return False
+    if len(phrase) <= 5 and re.search(r"\b(?:\d{4}s|\d\dth century)$", str(phrase)):
+        return True
+    return [v.kind for v in find_values(str(phrase))] in (["year"], ["date"]) and set(phrase.tags[1:]) <= set(
+        "#P,J"
+    )
+
+
+def _date(clause: Clause) -> Iterator[Question]:
+    rest = clause.rest
+    if is_date(clause.opener):
+        kept = rest[: len(re.split("[,UW]", rest.tags)[0])]
+        if is_complete(clause, kept):
+            yield inverted(replace(clause, opener=Phrase()), "when", kept, Role.VALUE, clause.opener[1:])
+    for date in re.finditer("ID?J?P?#[PN]?(?:,?#)?(?=$|[IT,])", rest.tags):
+        when, kept = rest[date.start() : date.end()], rest[: date.start()]
+        if is_date(when) and (not kept or is_complete(clause, kept)):
+            yield inverted(clause, "when", kept, Role.VALUE, when[1:])

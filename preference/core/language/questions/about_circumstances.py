@@ -1,0 +1,105 @@
+"""Questions for why, when and how something is so, and for what then happens."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from preference.core.language.clauses import Clause
+from preference.core.language.lexicon import word_set
+from preference.core.language.questions.facts import Question, Role
+from preference.core.language.questions.phrasing import inverted, is_complete, question
+from preference.core.language.tagging import Phrase
+
+# After these, "to" belongs to the verb or noun and states no purpose: "allow X to run", "a way to run".
+_TAKES_INFINITIVE = word_set(
+    "allow ask tell want need try learn remember know expect force cause require enable get make be have feel "
+    "wish prefer choose like continue begin start attempt arrange consider understand note configure instruct "
+    "permit encourage help lead find take evolve adapt design intend mean give leave wait invite believe show"
+)
+_NOUNS_WITH_INFINITIVE = word_set(
+    "way ways ability time need flexibility chance opportunity right permission attempt effort tools option "
+    "enough too power means incentive willingness failure decision first"
+)
+_ASKS_WHETHER = word_set(
+    "check test determine ask see know make ensure verify decide specify indicate control"
+)
+
+
+def purpose_start(clause: Clause) -> int:
+    """Where "to do something" begins, if it states the clause's purpose; else 0."""
+    rest = clause.rest
+    found = re.search("TR?V", rest.tags)
+    if not found:
+        return 0
+    means = rest[: found.start()]
+    if means.words[-2:] == ("in", "order"):
+        return len(means) - 2 if not re.search("[UW]", means.tags) else 0
+    is_plain = means and not re.search("[UWVZMB]|IG", means.tags) and means.tags[-1] in "NSPC#"
+    # "Use a to X and b to Y" gives two ways, and neither is the goal of the other.
+    is_single = not re.search("&[DCP][^&]*TV", rest.tags[found.end() :])
+    is_free = clause.verb not in _TAKES_INFINITIVE and not means.has(_NOUNS_WITH_INFINITIVE)
+    return found.start() if is_plain and is_single and is_free else 0
+
+
+def reason(clause: Clause) -> Iterator[Question]:
+    rest, opener = clause.rest, clause.opener
+    if opener.first in ("because", "to"):
+        if is_complete(clause, rest):
+            role = Role.REASON if opener.first == "because" else Role.PURPOSE
+            yield inverted(replace(clause, opener=Phrase()), "why", rest, role, opener)
+        return
+    aim = purpose_start(clause)
+    for n, word in enumerate(rest.words):
+        is_cause = word == "because" or rest.words[n : n + 2] in (("due", "to"), ("so", "that"))
+        is_aim = (n and n == aim) or (
+            word == "to" and rest[n + 1 : n + 2].has({"avoid", "prevent", "ensure"})
+        )
+        if is_cause or is_aim:
+            if is_complete(clause, rest[:n]) and (n or clause.verb not in _TAKES_INFINITIVE | {"use"}):
+                yield inverted(clause, "why", rest[:n], Role.REASON if is_cause else Role.PURPOSE, rest[n:])
+            return
+
+
+def outcome(clause: Clause) -> Iterator[Question]:
+    opener = clause.opener
+    happens = not clause.is_copular and clause.verbs.first not in ("can", "should", "must", "could", "would")
+    is_event = not opener.has({"want", "need", "wish"}) and not clause.subject.has({"you", "authors"})
+    if opener.first in ("if", "when", "once", "after") and happens and is_event and opener.tags[1] != "G":
+        is_past = clause.verbs.tags[0] == "E" or clause.verbs.has({"was", "were"})
+        asking = f"what {'happened' if is_past else 'happens'} {opener}"
+        yield question(asking, asking, Role.OUTCOME, clause.main)
+
+
+def condition(clause: Clause) -> Iterator[Question]:
+    rest, opener = clause.rest, clause.opener
+    is_event = not clause.is_copular and not opener.has({"you"})
+    if opener.first in ("if", "when", "once", "whenever") and is_event and is_complete(clause, rest):
+        yield inverted(replace(clause, opener=Phrase()), "when", rest, Role.CONDITION, opener)
+    at = rest.tags.find("U")
+    if (
+        at < 0
+        or rest.words[at] not in ("when", "if", "once", "whenever", "after", "before")
+        or len(rest) < at + 3
+    ):
+        return
+    kept = rest[: at - 1] if at and rest.words[at - 1] == "only" else rest[:at]
+    stands = is_complete(clause, kept) or (not kept and not clause.is_copular and rest.first == "when")
+    if stands and clause.verb not in _ASKS_WHETHER and rest.tags[at + 1] not in "IX":
+        yield inverted(clause, "when", kept, Role.CONDITION, rest[len(kept) :])
+
+
+def means_start(clause: Clause) -> int | None:
+    """Where "by doing", "using" or "via" begins."""
+    rest = clause.rest
+    for n, word in enumerate(rest.words[:-1]):
+        by_doing = word == "by" and rest.tags[n + 1] == "G" and rest.words[n + 1] != "default"
+        with_code = word in ("with", "through") and "C" in rest.tags[n + 1 : n + 3] and clause.is_command
+        if by_doing or with_code or word in ("using", "via"):
+            return n if clause.verb not in ("use", "replace", "combine", "compare", "be", "allow") else None
+    return None
+
+
+def manner(clause: Clause) -> Iterator[Question]:
+    at = means_start(clause)
+    if at is not None and is_complete(clause, clause.rest[:at]):
+        yield inverted(clause, "how", clause.rest[:at], Role.MEANS, clause.rest[at:])
