@@ -7,7 +7,8 @@ from preference.core.errors import UserError
 MB = 1_000_000
 
 DOCUMENT_BYTES = 200 * MB  # PDF and DOCX, which are mostly pictures
-TEXT_BYTES = 20 * MB  # Markdown, text and HTML files, and the text of any document
+TEXT_BYTES = 20 * MB  # Markdown, text and HTML files
+TEXT_CHARACTERS = 30 * MB  # the text that any document yields
 DOCUMENT_XML_BYTES = 60 * MB  # the unpacked text and markup of a DOCX
 PDF_PAGES = 10_000
 

@@ -37,6 +37,7 @@ INVISIBLE = re.compile(
     "[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069"
     "\ud800-\uf8ff\ufeff\ufffe\uffff]"
 )
+TERMINAL_CODES = re.compile(r"\x1b\[[\d;]{0,20}m|\x00")
 LIGATURES = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]+")
 UNSPACED = "\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff\uff00-\uffef"
 WRAP_IN_UNSPACED = re.compile(f"(?<=[{UNSPACED}])\n(?=[{UNSPACED}])")
@@ -49,9 +50,10 @@ ITEM_MARKER = re.compile(r"(?:[•◦▪▫■□●○‣⁃∙·➢►✓\uf0a
 
 def decode(data: bytes) -> str:
     try:
-        return data.decode("utf-8-sig")
+        text = data.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise UserError("The file is not UTF-8 text. Save it as UTF-8 and add it again.") from None
+    return TERMINAL_CODES.sub("", text).replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
 
 def tidy(text: str) -> str:

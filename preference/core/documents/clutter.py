@@ -7,15 +7,16 @@ from dataclasses import replace
 from preference.core.documents.blocks import Block, Kind
 
 BACK_MATTER = re.compile(
-    r"(?:[\dA-Z]{1,2}(?:\.\d+)*\.? )?(?:references|bibliography|works cited|literature cited|citations|footnotes"
-    r"|endnotes|notes and references|external links|see also|further reading|(?:table of )?contents|on this page"
-    r"|in this article|related (?:articles|links|pages|topics|posts)|list of (?:figures|tables)|acknowledge?ments?"
-    r"|literatur(?:verzeichnis)?|einzelnachweise|weblinks|inhaltsverzeichnis|références|bibliographie|liens externes"
-    r"|table des matières|referencias|bibliografía|enlaces externos|参考文献|参考资料|目录|目次|脚注|المراجع):?",
+    r"(?:[\dA-Z]{1,2}(?:\.\d+)*\.? )?(?:references|bibliography|works cited|literature cited|citations"
+    r"|footnotes|endnotes|notes and references|external links|see also|further reading|table of contents"
+    r"|on this page|in this article|related (?:articles|links|pages|topics|posts)|list of (?:figures|tables)"
+    r"|acknowledge?ments?|literatur(?:verzeichnis)?|einzelnachweise|weblinks|inhaltsverzeichnis|références"
+    r"|bibliographie|liens externes|table des matières|referencias|bibliografía|enlaces externos"
+    r"|参考文献|参考资料|目录|目次|脚注|المراجع):?",
     re.IGNORECASE,
 )
 # These also head real content, so what is under them must look like references.
-MAYBE_BACK_MATTER = re.compile(r"notes|sources|index|references|contents", re.IGNORECASE)
+MAYBE_BACK_MATTER = re.compile(r"notes|sources|index|contents", re.IGNORECASE)
 REFERENCE = re.compile(r"\b(?:19|20)\d\d[a-z]?[).,;]|https?://|\bdoi:|\bISBN\b|\bpp?\. ?\d|, \d+$")
 REFERENCE_ENTRY = re.compile(r"\[\^?\d{1,3}\]:? |\^ ")
 CONTENTS_ENTRY = re.compile(r"(?:\. ?){4}\. ?[\divx]{1,4}(?: |$)|…… ?\d")
@@ -25,7 +26,7 @@ MARK = re.compile(
     r"`[^`]*`"
     r"|\b(?:in|of|to|is|range|interval|press|[Pp]ress the|key|button) \[\d[\d, ]{0,20}\]"
     r"|(?P<mark>(?:(?<=[.,;:!?)\"”。，])| )(?:\[[1-9]\d{0,2}(?:[,–-] ?\d{1,3}){0,9}\]){1,9}(?!\w)"
-    r"| ?\[(?:\^[\w-]{1,40}|citation needed|edit|note \d+)\])"
+    r"|\^\[\d{1,3}\]| ?\[(?:\^[\w-]{1,40}|citation needed|edit|note \d+)\])"
 )
 WARNING_WORDS = (
     "warning|caution|danger|attention|warnung|vorsicht|achtung|gefahr|avertissement|advertencia|precaución"
@@ -43,26 +44,34 @@ def without_clutter(blocks: list[Block]) -> list[Block]:
 
 
 def _body(blocks: list[Block]) -> Iterator[Block]:
+    headings = {block.text.lower() for block in blocks if block.kind is Kind.HEADING}
     skipped_level = None
     for index, block in enumerate(blocks):
-        if block.kind is Kind.HEADING and (skipped_level is None or block.level <= skipped_level):
-            skipped_level = None
-        if block.kind is Kind.HEADING and skipped_level is not None and not _lists_sources(blocks, index):
-            skipped_level = None
+        if block.kind is Kind.HEADING and skipped_level is not None:
+            within = block.level > skipped_level and _lists_sources(blocks, index)
+            skipped_level = skipped_level if within else None
         if skipped_level is None and _heads_back_matter(blocks, index):
-            skipped_level = block.level if block.kind is Kind.HEADING else 9
+            skipped_level = block.level if block.kind is Kind.HEADING else 99
         if skipped_level is not None or CONTENTS_ENTRY.search(block.text):
+            continue
+        if block.kind is Kind.ITEM and _names_headings(blocks[max(0, index - 1) : index + 2], headings):
             continue
         if not (REFERENCE_ENTRY.match(block.text) and REFERENCE.search(block.text)):
             yield block
+
+
+def _names_headings(neighbours: list[Block], headings: set[str]) -> bool:
+    """A list of the document's own headings is its table of contents."""
+    items = [block.text.lower() for block in neighbours if block.kind is Kind.ITEM]
+    return len(items) > 1 and headings.issuperset(items)
 
 
 def _heads_back_matter(blocks: list[Block], index: int) -> bool:
     block = blocks[index]
     if block.kind is Kind.HEADING and not MAYBE_BACK_MATTER.fullmatch(block.text):
         return BACK_MATTER.fullmatch(block.text) is not None
-    named = block.kind in (Kind.HEADING, Kind.PARAGRAPH) and MAYBE_BACK_MATTER.fullmatch(block.text)
-    return bool(named) and _lists_sources(blocks, index)
+    named = MAYBE_BACK_MATTER.fullmatch(block.text) or BACK_MATTER.fullmatch(block.text)
+    return bool(named) and block.kind in (Kind.HEADING, Kind.PARAGRAPH) and _lists_sources(blocks, index)
 
 
 def _lists_sources(blocks: list[Block], heading: int) -> bool:

@@ -82,7 +82,7 @@ def parse(text: str) -> Any:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     page = etree.fromstring(text.replace("\0", "").encode() + b"<p></p>", parser)
     # The parser stops at such an error, and would drop the rest without a word.
-    if any(error.level_name == "FATAL" for error in parser.error_log):  # type: ignore[attr-defined]
+    if any(error.level_name == "FATAL" for error in parser.error_log):
         raise UserError("Its markup is nested more than 255 levels deep, or holds over 10 MB in one piece.")
     return page
 

@@ -18,7 +18,9 @@ class Vocabulary:
     def unwrap(self, lines: Sequence[str]) -> str:
         parts = []
         for line, following in zip(lines, [*lines[1:], ""], strict=True):
-            if line.endswith("\xad"):
+            if line.endswith("\xad") or (
+                line.endswith("/") and "/" in line.split()[-1][:-1] and "/" in following[:30]
+            ):
                 parts.append(line)
             elif following and line.endswith(("-", "‐")) and line[-2:-1].isalnum():
                 parts.append(line[:-1] + self._hyphen(line[:-1].split()[-1], following.split()[0]))

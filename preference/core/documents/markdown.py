@@ -41,7 +41,7 @@ INLINE_TAG = re.compile(
 
 
 def read(data: bytes) -> Outline:
-    text = decode(data).replace("\0", "").replace("\r\n", "\n").replace("\r", "\n")
+    text = decode(data)
     title = ""
     if front := FRONT_MATTER.match(text):
         named = TITLE.search(front[2])

@@ -47,7 +47,7 @@ def lay_out(blocks: list[Block]) -> tuple[str, list[Span]]:
                 spans.append(Span(offset, offset + len(text), text, kind, heading, page))
             parts.append(text)
             offset += len(text) + 2
-    limits.check_size(offset, limits.TEXT_BYTES + limits.MB, "Its text")
+            limits.check_size(offset, limits.TEXT_CHARACTERS, "Its text")
     return "\n\n".join(parts), spans
 
 
@@ -69,20 +69,23 @@ def _section(blocks: list[Block]) -> Iterator[Passage]:
         lead_in = ""
         if kind is Kind.PARAGRAPH:
             if following in (Kind.ITEM, Kind.TABLE) and introduces(run[-1].text):
-                *before, lead_in = split_sentences(run[-1].text)
-                run[-1].text = "".join(before).strip()
+                run[-1].text, lead_in = _with_lead_in(run[-1].text)
             for block in run:
                 yield from _prose(block.text, block.page)
+
+
+def _with_lead_in(text: str) -> tuple[str, str]:
+    """The text without its last sentence, and that sentence, which heads every part of a list or table."""
+    *before, last = split_sentences(text)
+    return ("".join(before).strip(), last) if weight(last) < LONG else (text, "")
 
 
 def _prose(text: str, page: int | None, kind: SpanKind = SpanKind.PROSE) -> Iterator[Passage]:
     sentences = split_sentences(text)
     last = sentences[-1]
     # A sentence that ends in a colon points at code or a figure, which no span holds.
-    whole = is_finished(last) or (
-        not introduces(last) and (reads_as_sentence(last) or kind is SpanKind.WARNING)
-    )
-    loose_end = "" if whole else sentences.pop()
+    whole = is_finished(last) or reads_as_sentence(last) or kind is SpanKind.WARNING
+    loose_end = "" if whole and not introduces(last) else sentences.pop()
     pieces = [piece for sentence in sentences for piece in _within_limit(sentence)]
     for group in _even_groups(pieces):
         passage = "".join(group).strip()
@@ -134,8 +137,8 @@ def _list(lead_in: str, blocks: list[Block]) -> Iterator[Passage]:
             yield from _flat_list(lead_in, items)
             lead_in, items = "", []
         if children and weight(folded) > LONG / 2:
-            *before, last = split_sentences(parent.text)
-            yield from _prose("".join(before).strip(), parent.page)
+            before, last = _with_lead_in(parent.text)
+            yield from _prose(before, parent.page)
             yield from _list(last, children)
         else:
             parent.text = folded
@@ -171,13 +174,16 @@ def _flat_list(lead_in: str, items: list[Block]) -> Iterator[Passage]:
 
 
 def _without_pointer(text: str) -> str:
-    return "".join(split_sentences(text)[:-1]).strip() or text[:-1] if introduces(text) else text
+    return "".join(split_sentences(text)[:-1]).strip() or text.rstrip(":：") if introduces(text) else text
 
 
 def _table(caption: str, block: Block) -> Iterator[Passage]:
     rows = [row for row in block.rows if any(row)]
     width = max(map(len, rows), default=0)
-    while len(rows) > 2 and width > 1 and len({cell for cell in rows[0] if cell}) == 1 and rows[0][0]:
+    # Merged cells are repeated, so a small file can hold a vast table.
+    size = len(rows) * width + sum(len(cell) for row in rows for cell in row)
+    limits.check_size(size, limits.TEXT_CHARACTERS, "A table's text")
+    if len(rows) > 2 and width > 1 and len({cell for cell in rows[0] if cell}) == 1 and rows[0][0]:
         caption = rows.pop(0)[0]  # a title across the top
     filled = {column for row in rows for column, cell in enumerate(row) if cell}
     if len(rows) < 2 or len(filled) < 2:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
+from dataclasses import replace
 from itertools import groupby, pairwise
 from math import inf
 from threading import Lock
@@ -21,6 +22,7 @@ from preference.core.errors import UserError
 
 PDFIUM = Lock()  # the library is not thread-safe
 PAGES_PER_OPENING = 100  # PDFium keeps what it has parsed until the document is closed
+RUN_IN = re.compile(r"(?<=[A-Za-z])\t(?=[A-Z])")
 THAI = re.compile("[\u0e00-\u0e7f]")
 
 
@@ -55,7 +57,7 @@ def _pages(data: bytes) -> Iterator[list[Line]]:
                     with closing(document[index]) as page:
                         lines = PageText(page, index + 1).lines()
                     size += sum(len(line.text) for line in lines)
-                    limits.check_size(size, limits.TEXT_BYTES, "Its text")
+                    limits.check_size(size, limits.TEXT_CHARACTERS, "Its text")
                     yield lines
             done += PAGES_PER_OPENING
     except pypdfium2.PdfiumError as error:
@@ -80,7 +82,7 @@ def _blocks(
     for tabbed, run in [*groups, (True, [])]:
         # One wide gap is a loose line of justified text, or a label before its text.
         if not tabbed or (len(run) == 1 and run[0].text.count("\t") == 1):
-            text += run
+            text += (replace(line, text=RUN_IN.sub(": ", line.text)) for line in run)
             continue
         for paragraph in _paragraphs(text):
             yield _block(paragraph, body_size, min(body_size, page_size), vocabulary), paragraph
@@ -99,9 +101,10 @@ def _paragraphs(lines: list[Line]) -> Iterator[list[Line]]:
     leading = steps[len(steps) // 4] if len(steps) > 3 else 1.4
     start = 0
     for index in range(1, len(lines)):
-        near = [line for line in lines[max(0, index - 4) : index + 4] if line.left < lines[index - 1].right]
-        width = max(line.right - line.left for line in near or lines[:1])
-        if _starts_paragraph(lines[index - 1], lines[index], leading, width):
+        before = lines[index - 1]
+        near = (line for line in lines[max(0, index - 4) : index + 4] if line.size == before.size)
+        width = max(line.right - line.left for line in near)
+        if _starts_paragraph(before, lines[index], leading, width):
             yield lines[start:index]
             start = index
     if lines:

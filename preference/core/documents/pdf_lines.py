@@ -122,8 +122,6 @@ class PageText:
             # PDFium breaks the line around raised text, where the page has no space.
             touching = first.left - edge < 0.08 * height and self._text[word.start() - 1] == "\n"
             space = "" if touching else " "
-            if text[-1:].isalnum() and first.left - edge > 0.6 * height and self._ends_run_in(word.start()):
-                space = ": "
             edge, letters = last.right, word[0]
             if mark := MAY_BE_RAISED.search(letters):
                 end = cut = word.start() + mark.start() + 1
@@ -135,10 +133,6 @@ class PageText:
                     letters, space = stem + power + self._text[end : word.end()], space if stem else ""
             text += space + letters
         return LOOSE_ACCENT.sub("", text).replace("\ufffe", "-").strip()
-
-    def _ends_run_in(self, index: int) -> bool:
-        """Whether a bold heading at the start of a paragraph ends before this word."""
-        return bool(BOLD.search(self._font_name(index - 2)) and not BOLD.search(self._font_name(index)))
 
     def _logical_order(self, start: int, end: int, size: float) -> list[tuple[str, float, float]]:
         """Rebuilds a line with right-to-left text from where its glyphs are."""

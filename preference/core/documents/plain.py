@@ -26,7 +26,7 @@ PAGE_NUMBER = re.compile(r"(?:Page )?\d{1,4}(?: of \d+)?|- \d+ -|.*\[Page \d+\]"
 
 
 def read(data: bytes) -> Outline:
-    text = decode(data).replace("\0", "")
+    text = decode(data)
     vocabulary = Vocabulary([text])
     lines = [line.rstrip() for line in text.splitlines()]
     blocks: list[Block] = []

@@ -36,7 +36,7 @@ def is_finished(text: str) -> bool:
 
 
 def introduces(text: str) -> bool:
-    return text.endswith((":", "："))
+    return text.endswith((":", "：", " the following.", " as follows."))
 
 
 def reads_as_sentence(text: str) -> bool:

@@ -11,8 +11,9 @@ from preference.core.imports.values import storable
 # our field -> its names in users' files, the likeliest first
 NAMES = {
     "prompt": "prompt_messages prompt conversations conversation question instruction query input messages",
-    "chosen": "chosen_messages chosen preferred_output response_j chosen_response chosen_answer preferred accepted",
-    "rejected": "rejected_messages rejected reject non_preferred_output response_k rejected_response rejected_answer",
+    "chosen": "chosen_messages chosen preferred_output response_j chosen_response chosen_answer preferred",
+    "rejected": "rejected_messages rejected reject non_preferred_output response_k rejected_response "
+    "rejected_answer",
     "system": "system system_prompt",
     "evidence": "evidence",
     "id": "external_id id",

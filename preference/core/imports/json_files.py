@@ -27,7 +27,7 @@ def records(path: Path, fields: Fields) -> Records:
             raise UserError("The file is not UTF-8 text. Save it as UTF-8 and import it again.")
         first, _, rest = head.lstrip().partition("\n")
         indented = rest[:1] in (" ", "\t") and not ONE_A_LINE.match(first)
-        if (array := ARRAY.match(head)) or first.strip() == "{" or indented:
+        if (array := ARRAY.match(head)) or first.strip() == "{" or indented or text.newlines == "\r":
             yield from _Stream(text, head, array.end() if array else 0).values()
             return
     with path.open("rb", buffering=1 << 20) as file:

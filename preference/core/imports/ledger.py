@@ -49,7 +49,8 @@ class Ledger:
         desirable, draft = completion
         prompt = _fingerprint((draft.prompt, draft.evidence))
         partner = self._database.execute(
-            "SELECT rowid, line, draft FROM waiting WHERE prompt = ? AND desirable = ? ORDER BY rowid LIMIT 1",
+            "SELECT rowid, line, draft FROM waiting WHERE prompt = ? AND desirable = ? "
+            "ORDER BY rowid LIMIT 1",
             (prompt, not desirable),
         ).fetchone()
         if partner is None:

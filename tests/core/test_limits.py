@@ -1,0 +1,106 @@
+"""Past a limit comes a clear refusal, within little memory; below it, no input takes quadratic time."""
+
+import json
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from zipfile import ZIP_DEFLATED, ZipFile
+
+import pytest
+
+from preference.core import limits
+from preference.core.documents import read_document
+from preference.core.errors import UserError
+from tests.core.sample_pdf import pdf
+
+CAPPED = """
+import resource, sys
+from pathlib import Path
+resource.setrlimit(resource.RLIMIT_DATA, (300_000_000, 300_000_000))
+from preference.core import documents, imports
+from preference.core.errors import UserError
+
+for path in map(Path, sys.argv[1:]):
+    try:
+        if path.suffix in documents.SUFFIXES:
+            documents.read_document(path.name, path.read_bytes())
+        else:
+            print([getattr(row, "cause", "pair") for row in imports.read_pairs(path, path.name)])
+    except UserError as error:
+        print(error)
+"""
+ROW = {"prompt": "Why?", "chosen": "A", "rejected": "B"}
+GOOD = json.dumps(ROW)
+
+
+def with_hole(path, before, size, after=""):
+    """A sparse file: large to read, and free to write."""
+    with path.open("wb") as file:
+        file.write(before.encode())
+        file.truncate(len(before) + size)
+        file.seek(0, 2)
+        file.write(after.encode())
+
+
+def bomb(path, member, size):
+    """An archive whose member declares this size."""
+    with ZipFile(path, "w", ZIP_DEFLATED) as archive:
+        archive.writestr(member, b" " * 1000)
+        archive.getinfo(member).file_size = size
+
+
+def nested(depth):
+    return f'{GOOD[:-1]}, "note": {"[" * depth}{"]" * depth}}}'
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory needs Linux")
+def test_input_past_a_limit_is_refused_under_a_cap_on_memory(tmp_path):
+    long_text = json.dumps(ROW | {"chosen": "a" * (limits.MESSAGE_CHARACTERS + 1)})
+    cases = {
+        "large.txt": (lambda path: with_hole(path, "", limits.TEXT_BYTES + 1), "limit of 20 MB"),
+        "bomb.docx": (lambda path: bomb(path, "word/document.xml", 2_000_000_000), "Unpacked"),
+        "deep.html": (lambda path: path.write_text("<div>" * 100_000), "nested"),
+        "deep.md": (lambda path: path.write_text("> " * 100_000 + "Text."), "nested"),
+        "table.html": (
+            lambda path: path.write_text(
+                f"<table><tr><td colspan=30 rowspan=30>{'a' * 999_999}{'<tr>' * 30}"
+            ),
+            "table's text",
+        ),
+        "pages.pdf": (lambda path: path.write_bytes(pdf([[]] * (limits.PDF_PAGES + 1))), "10,000 pages"),
+        "large.jsonl": (lambda path: with_hole(path, "", limits.IMPORT_BYTES + 1), "limit of 20,000 MB"),
+        "bomb.xlsx": (lambda path: bomb(path, "xl/sharedStrings.xml", 2_000_000_000), "Unpacked"),
+        "line.jsonl": (lambda path: with_hole(path, '{"a": "', 400_000_000, f"\n{GOOD}"), "10 MB', 'pair'"),
+        "line.csv": (
+            lambda path: with_hole(path, "prompt,chosen,rejected\n", 400_000_000, "\nWhy?,A,B"),
+            "10 MB', 'pair'",
+        ),
+        "row.json": (
+            lambda path: path.write_text(f'[\n{{"a": "{"a" * 25_000_000}"}},\n{GOOD}]'),
+            "10 MB', 'pair'",
+        ),
+        "deep.jsonl": (
+            lambda path: path.write_text(f"{nested(200)}\n{nested(99_999)}"),
+            "deep', 'values are nested",
+        ),
+        "text.jsonl": (lambda path: path.write_text(f"{long_text}\n{GOOD}"), "200,000 characters', 'pair'"),
+    }
+    for name, (write, _) in cases.items():
+        write(tmp_path / name)
+    command = [sys.executable, "-c", CAPPED, *(str(tmp_path / name) for name in cases)]
+    result = subprocess.run(
+        command, capture_output=True, text=True, timeout=120, env={"OMP_NUM_THREADS": "1"}
+    )
+    assert result.returncode == 0, result.stderr
+    for (name, (_, expected)), refusal in zip(cases.items(), result.stdout.splitlines(), strict=True):
+        assert expected in refusal, name
+
+
+@pytest.mark.parametrize("suffix", [".md", ".txt", ".html"])
+def test_long_runs_of_one_thing_take_about_linear_time(suffix):
+    for piece in ["a", "a-", "a. ", " ", "[1]", "{{< ", ". ", "a-\n", "<b>x</b>", "- a:\n", "水"]:
+        started = time.process_time()
+        with suppress(UserError):
+            read_document("a" + suffix, f"The pump {piece * (40_000 // len(piece))} is primed.".encode())
+        assert time.process_time() - started < 5, piece
