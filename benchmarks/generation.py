@@ -131,9 +131,7 @@ def main() -> None:
     seconds = time.process_time() - start
     if not routed:
         sys.exit(f"No pairs: {dict(batch.skipped)}")
-    print(
-        f"{len(routed)} candidates from {len(shelf)} spans, made and checked at {len(routed) / seconds:.0f} a second"
-    )
+    print(f"{len(routed)} candidates from {len(shelf)} spans, {len(routed) / seconds:.0f} a second")
     report(routed, shelf)
     approved = [pair for pair in routed if pair.state is State.APPROVED]
     for n, pair in enumerate(

@@ -124,7 +124,7 @@ def _scores(rows: list[_Row]) -> Scores:
 
 
 def _folds(pairs: list[ProbePair]) -> list[int]:
-    """Folds of about equal size that split no group. With one source, pairs with the same answers are a group."""
+    """Even folds that split no group. With one source, pairs with the same answers are a group."""
     alone = [str(digest(*sorted((pair.chosen, pair.rejected)))) for pair in pairs]
     groups = [pair.group or own for pair, own in zip(pairs, alone, strict=True)]
     if max(Counter(groups).values()) > 0.9 * len(groups):

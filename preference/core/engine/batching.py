@@ -1,15 +1,16 @@
 """Deciding which pair to make next: defects by their weights, documents by their size."""
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from preference.core.digests import digest
 from preference.core.engine.candidates import candidate, charged_span
 from preference.core.language.questions.reading import facts_in
+from preference.core.language.sentences import CITATION
 from preference.core.negatives.balance import Balance
 from preference.core.negatives.distractors import PASSAGE_TOKENS, ShelfIndex
-from preference.core.negatives.scene import Draft, Found, Scene, Unfit, Way
+from preference.core.negatives.scene import NOT_ENGLISH, Draft, Found, Scene, Unfit, Way
 from preference.core.negatives.table import STRATEGIES
 from preference.core.schemas import Defect
 from preference.core.shelves import Batch, Order
@@ -23,17 +24,25 @@ def generate(order: Order) -> Batch:
     return _Run(order).fill()
 
 
+def _gist(draft: Draft) -> tuple[str, ...]:
+    """Pairs with one gist differ only in passage numbers and in how they ask."""
+    sides = (CITATION.sub("", draft.chosen), CITATION.sub("", draft.rejected))
+    return (draft.about.fact.question.direct, *sides)
+
+
 class _Run:
     def __init__(self, order: Order) -> None:
         self.order, self.policy = order, order.policy
         self.batch = Batch()
         self.rng = random.Random(order.seed)
         self.index = ShelfIndex(order.shelf)
-        self.balance = Balance()
+        self.balances = {defect: Balance() for defect in Defect}
         self.ways = STRATEGIES[self.policy.negative_strategy]
         self.keys: set[int] = set()
-        self.answers: set[tuple[str, str]] = set()
+        self.gists: set[tuple[str, ...]] = set()
         self.load = [span.pairs for span in order.shelf]
+        self.misfits: dict[tuple[int, Defect], list[tuple[int, str]]] = defaultdict(list)
+        self.carried: set[tuple[int, Defect]] = set()
         self.asked: Counter[str] = Counter()
         # Documents are numbered as they come on the shelf, since their ids must steer nothing.
         numbers: dict[int, int] = {}
@@ -84,7 +93,7 @@ class _Run:
         yield from ((found, way) for way in self.rng.sample(ways, len(ways)))
 
     def fill(self) -> Batch:
-        # A couple that didn't fit in the last place. Its first half goes to review alone if nothing else fits.
+        # Of a couple that didn't fit in the last place: its first half goes to review if nothing else fits.
         half = None
         while (room := self.order.count - len(self.batch.candidates)) > 0:
             open_defects = [defect for defect, lines in self.lines.items() if lines]
@@ -100,7 +109,7 @@ class _Run:
                     self._keep(way, drafts)
                 else:
                     half, self.lines[defect] = (way, drafts[:1]), {}
-        self._count_barren_spans()
+        self._count_skips()
         return self.batch
 
     def _next(self, defect: Defect) -> tuple[Way, list[Draft]] | None:
@@ -110,13 +119,14 @@ class _Run:
             if self._is_used(way, found):
                 continue
             try:
-                return way, self._drafts(way, found)
+                return way, self._drafts(defect, way, found)
             except Unfit as unfit:
-                self.batch.skipped[f"{defect}: {unfit}"] += 1
+                rank = self.ways[defect].index(way)
+                self.misfits[found.position, defect].append((rank, str(unfit)))
         del lines[document]
         return None
 
-    def _drafts(self, way: Way, found: Found) -> list[Draft]:
+    def _drafts(self, defect: Defect, way: Way, found: Found) -> list[Draft]:
         cap = self.policy.pairs_per_span
         if self.load[found.position] >= cap:
             raise Unfit(_FULL)
@@ -124,13 +134,13 @@ class _Run:
         def is_free(other: Found) -> bool:
             return self.load[other.position] < cap and not self._is_used(way, other)
 
-        scene = Scene(self.index, found, self.policy, self.rng, self.balance, is_free)
+        scene = Scene(self.index, found, self.policy, self.rng, self.balances[defect], is_free)
         drafts = way(scene)
         if any(self.load[n] + count > cap for n, count in Counter(map(charged_span, drafts)).items()):
             raise Unfit(_FULL)
         if not all(scene.is_even(draft.chosen, draft.rejected) for draft in drafts):
             raise Unfit("the two answers would differ too much in length")
-        if (drafts[0].chosen, drafts[0].rejected) in self.answers:
+        if _gist(drafts[0]) in self.gists:
             raise Unfit("another pair has the same two answers")
         return drafts
 
@@ -144,6 +154,7 @@ class _Run:
         return key in self.keys or key in self.order.used_keys
 
     def _keep(self, way: Way, drafts: list[Draft]) -> None:
+        self.balances[drafts[0].defect].record(drafts[0].chosen, drafts[0].rejected)
         partner = None
         for draft in drafts:
             again = partner is not None and draft.about == drafts[0].about
@@ -153,16 +164,21 @@ class _Run:
             )
             partner = key
             self.keys.add(key)
-            self.answers.add((draft.chosen, draft.rejected))
-            self.balance.record(draft.chosen, draft.rejected)
+            self.carried.add((draft.about.position, draft.defect))
+            self.gists.add(_gist(draft))
             self.load[charged_span(draft)] += 1
             self.asked[draft.about.fact.answer] += 1
             self.made_from[self.document_of[draft.about.position]] += 1
             if draft.defect in self.made:
                 self.made[draft.defect] += 1
 
-    def _count_barren_spans(self) -> None:
-        """Says why a shelf ran out. Before that, spans that nobody looked at are no news."""
+    def _count_skips(self) -> None:
+        """Counts each span that couldn't carry a defect once, under the cause of the defect's first way."""
+        for (position, defect), causes in self.misfits.items():
+            if (position, defect) not in self.carried:
+                cause = min(causes)[1]
+                self.batch.skipped[cause if cause in (_FULL, NOT_ENGLISH) else f"{defect}: {cause}"] += 1
+        # Until the shelf runs out, spans without questions are no news, and finding them all takes time.
         for position, span in enumerate(self.order.shelf) if self.batch.exhausted else ():
             if self.index.sizes[position] > PASSAGE_TOKENS:
                 self.batch.skipped["the span is too long for a prompt"] += 1

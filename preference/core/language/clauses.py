@@ -59,7 +59,7 @@ class Clause:
         return helper, f"{verbs[:at]} {base_form(word)}".strip()
 
     def affirmed(self) -> "Clause":
-        """The clause without its negation; "does not run" becomes "does run", which only a question can use."""
+        """The clause without its negation: "does not run" becomes "does run", as a question needs."""
         if not self.is_negative:
             return self
         stems = dict.fromkeys(("cannot", "can't", "must", "mustn't", "may"), "can") | {"won't": "will"}
@@ -69,6 +69,7 @@ class Clause:
             if t != "X"
         ]
         words = tuple(word for word, _ in kept)
-        return replace(
-            self, verbs=Phrase(tuple(f" {word}" for word in words), words, "".join(t for _, t in kept))
-        )
+        verbs = Phrase(tuple(f" {word}" for word in words), words, "".join(tag for _, tag in kept))
+        # What must not happen until then must not happen before then.
+        tokens = tuple(" before" if token == " until" else token for token in self.rest.tokens)
+        return replace(self, verbs=verbs, rest=replace(self.rest, tokens=tokens))

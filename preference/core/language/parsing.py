@@ -6,6 +6,7 @@ This is a shallow parser, with patterns over tags: a sentence that doesn't fit g
 import re
 from collections.abc import Iterator, Set
 
+from preference.core.language.advice import plain_advice
 from preference.core.language.clauses import NOUN_PHRASE, Clause
 from preference.core.language.lexicon import word_set
 from preference.core.language.sentences import without_asides, without_links
@@ -15,11 +16,12 @@ _NP = NOUN_PHRASE
 _BEFORE_VERB = "(?=R?[MBHOVZE])"
 _SUBJECTS = (
     re.compile(rf"p{_BEFORE_VERB}|G?{_NP}(?:(?:[IT&]|JI){_NP}){{0,3}}?{_BEFORE_VERB}"),
-    # "Files that end in X are", "Files stored in X are": only a later verb shows that the first is no main verb.
+    # "Files that end in X are", "Files stored in X are": a later verb shows that the first is no main one.
     re.compile(rf"{_NP}(?:W[VZ]I?|WBE?I|R?[EG][IT]?){_NP}(?:[IT&]{_NP}){{0,2}}?(?=R?[MBHOZ])"),
 )
 _VERBS = re.compile(
-    r"R?(?:M[XR]{0,2}(?:(?:H?b|H(?=R?E))(?:R?(?:E&E|[EG]))?|[VHO])|O[XR]{1,2}[VH]|B[XR]{0,2}b?(?:E&E|[EG])|BX?"
+    r"R?(?:M[XR]{0,2}(?:(?:H?b|H(?=R?E))(?:R?(?:E&E|[EG]))?|[VHO])|O[XR]{1,2}[VH]"
+    r"|B[XR]{0,2}b?(?:E&E|[EG])|BX?"
     r"|H[XR]{0,2}b(?:R?[EG])?|H[XR]{0,2}E|[HVZE])"
 )
 _COMMAND = re.compile(r"(?:OX|O(?=V)|X|R)?V")
@@ -32,11 +34,16 @@ _OPENERS = word_set(
     "as within under over among"
 )
 _PREDICATE = r"&R?[MBHOZ]|,&R?[VE][DQCPTIJN]|&R?E[DQIT]"
-_NEXT_CLAUSE = rf",&R?(?:p|[DQ]?[JNSPC#EG]{{1,5}}(?:I[DQJNSPC#]{{1,4}})?R?[MBHOVZE])|&p[MBHOVZE]|&[DQ][JNP]{{0,3}}[NS][MBHZ]"
-_TAIL = re.compile(rf";|,&?W|,[UG]|,I[WG]|,R?E[IT]|{_PREDICATE}|{_NEXT_CLAUSE}")
-_TAIL_WORDS = word_set(
-    "but so as with e.g i.e especially particularly not then thus often usually typically even for depending however"
+_NEXT_CLAUSE = (
+    r",&R?(?:p|[DQ]?[JNSPC#EG]{1,5}(?:I[DQJNSPC#]{1,4})?R?[MBHOVZE])"
+    r"|&p[MBHOVZE]|&[DQ][JNP]{0,3}[NS][MBHZ]"
 )
+_TAIL = re.compile(rf";|,&?W|,U|(?<!G),G|,I[WG]|,R?E[IT]|{_PREDICATE}|{_NEXT_CLAUSE}")
+_TAIL_WORDS = word_set(
+    "but so as with e.g i.e especially particularly not then thus often usually typically even for "
+    "depending however"
+)
+_LINKING = word_set("also then therefore thus")
 _JOINING = word_set("; and but while whereas although though")
 _STRAY_VERB = re.compile(r"[^WU&,;Tp]*?(?:[MBOZ]|[NSPC]R?[VH])")
 _INTRANSITIVE = word_set(
@@ -48,7 +55,7 @@ _MOST_WORDS = 36
 
 def main_clauses(sentence: str, names: Set[str] = frozenset()) -> Iterator[Clause]:
     """The first main clause, and those joined to it, for as long as they can be read."""
-    sentence = without_links(without_asides(sentence)).rstrip(".!: ")
+    sentence = plain_advice(without_links(without_asides(sentence))).rstrip(".!: ")
     sentence = _BARE_COMMAND.sub(r"\1, use \2", sentence)
     if not sentence or len(sentence) > 600:
         return
@@ -112,7 +119,9 @@ def _clause(opener: Phrase, phrase: Phrase) -> tuple[Clause, Phrase] | None:
     for start, end in _verb_places(phrase.tags):
         rest = phrase[end : end + _tail_start(phrase[end:])]
         after = phrase[end + len(rest) :]
-        clause = Clause(opener, phrase[:start], _unlinked(phrase[start:end]), _unlinked(rest[:1]) + rest[1:])
+        clause = Clause(
+            opener, phrase[:start], phrase[start:end].without(_LINKING), rest[:1].without(_LINKING) + rest[1:]
+        )
         if _is_whole(rest, after) and end + len(rest) + len(opener) <= _MOST_WORDS and _agrees(clause):
             return clause, after
     return None
@@ -153,13 +162,6 @@ def _is_whole(rest: Phrase, after: Phrase) -> bool:
     return not (
         is_cut or "?" in rest.tags or rest.tags.endswith(tuple("DQ&TUW,")) or _STRAY_VERB.match(rest.tags)
     )
-
-
-def _unlinked(phrase: Phrase) -> Phrase:
-    at = next(
-        (n for n, word in enumerate(phrase.words) if word in ("also", "then", "therefore", "thus")), None
-    )
-    return phrase if at is None else phrase[:at] + phrase[at + 1 :]
 
 
 def _agrees(clause: Clause) -> bool:

@@ -7,7 +7,8 @@ _SOURCES = (
 )
 _REFUSAL = re.compile(
     r"(?:(?:i['’]m |i am )?(?:sorry|afraid|unfortunately),? (?:but )?)?"
-    rf"(?:{_SOURCES}(?: you (?:gave|sent) me)? (?:do|does)(?: not|n['’]t) (?:say|cover|mention|explain|answer|tell)"
+    rf"(?:{_SOURCES}(?: you (?:gave|sent) me)? (?:do|does)(?: not|n['’]t) "
+    r"(?:say|cover|mention|explain|answer|tell)"
     rf"|nothing in {_SOURCES} (?:says|covers|explains|answers|tells)"
     r"|i (?:can['’]t|cannot|couldn['’]t|could not|am unable to) (?:tell|say|answer|find|help))\b",
     re.IGNORECASE,

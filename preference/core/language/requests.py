@@ -36,8 +36,9 @@ _LAYOUT_ORDER = re.compile(
 _INDIRECT = re.compile(r"(?i)(?:please )?(?:tell me|explain|i(?: need| want|['’]d like) to know) ")
 # Words of a question that its answer need not repeat.
 _ASKING = word_set(
-    "what when where who whom why how many much long often happen tell know explain need want like way "
-    "about right next kind compare look soon really attempt try purpose year mean true ok okay safe go ahead fine by from or come 什 么 多 少 哪 个"
+    "what when where who whom why how many much long often happen tell know explain need want like way risk "
+    "about right next kind compare look soon really attempt try purpose year mean true ok okay safe go "
+    "ahead fine by from or come 什 么 多 少 哪 个"
 )
 _LONGEST_REQUEST = 2000
 

@@ -1,6 +1,7 @@
 """Cutting text into lines, list items and sentences, and putting sentences together again."""
 
 import re
+from collections.abc import Iterator
 
 from preference.core.language.lexicon import word_set
 
@@ -10,20 +11,28 @@ ITEM = re.compile(r"[ \t]{0,12}(?:(?P<number>\d{1,3})[.)]|[-*+•])[ \t]+")
 # `items[0]` is an index; a citation stands apart from the Latin word before it.
 CITATION = re.compile(r" ?(?<![A-Za-z0-9_`])\[(\d{1,2}(?:, ?\d{1,2}){0,9})\]")
 
+_MARKERS = r"(?: ?\[\d{1,2}\]){0,9}"
+# It starts with one set of characters, which a search skips to quickly. Code is matched to pass it by.
 _END = re.compile(
-    rf"{CODE}|(?P<end>[.!?؟][\"”’)]?(?: ?\[\d{{1,2}}\]){{0,9}}(?= +[^a-z ])|[。！？](?: ?\[\d{{1,2}}\]){{0,9}})"
+    r"[`.!?؟।。！？](?:(?<=`)[^`\n]{1,120}`"
+    rf"|(?<=[.!?؟।])[\"”’)]?{_MARKERS}(?= +[^a-z ])|(?<=[。！？]){_MARKERS})"
 )
 _ABBREVIATIONS = word_set("e.g i.e cf vs al fig eq no dr mr mrs ms st prof approx inc ltd co u.s z.b bzw sp")
 _ASIDE = re.compile(rf"({CODE})| \((?:{CODE}|[^()`]){{1,200}}\)|（[^（）]{{1,200}}）")
 # Words that tie a sentence to the one before or give it a label, and say nothing on their own.
 _LINKS = re.compile(
-    r"(?:(?:However|Also|Furthermore|Moreover|Therefore|Thus|Hence|Likewise|Indeed|Overall|Instead"
-    r"|First|Second|Third|Of course|As a result|On the other hand|More recently|Today"
-    r"|In (?:addition|fact|particular|general|other words|contrast|summary|short|practice|total|turn)),"
+    r"(?:(?:However|Also|Furthermore|Moreover|Therefore|Thus|Hence|Likewise|Indeed|Overall|Instead|Yet|Today"
+    r"|First|Second|Third|Of course|As a result|On the other hand|More recently|In (?:all cases|any case)"
+    r"|In (?:addition|fact|particular|general|other words|contrast|summary|short|practice|total|turn)"
+    r"|(?:Addition|Actu|Basic|Essenti|Fin|Intern|Natur|Specific)ally"
+    r"|(?:Alternative|Consequent|Similar|Notab|Last|Important|Interesting|Surprising|Unfortunate)ly),"
     r"|For (?:example|instance),?|(?:Please n|N)ote (?:also )?that|Remember that|Be aware that|Please|But|And"
-    r"|(?!Previous|Former|Original|Initial|Historical|Usual|Normal|Typical|Occasional|Ideal)[A-Z][a-z]{2,12}ly,|Yet,|(?:Although|Unlike|Like|In addition to|[A-Z][a-z]+ed (?:in|for|by)) [^,]{1,90},(?= [^a-z]| the| we)"
-    r"|We (?:also )?(?:note|find|found|observe|show|see) that|[A-Z][\w-]*(?: [\w-]+){0,3}[:!](?= [A-Z`])) "
+    r"|(?:Although|Unlike|Like|In addition to|[A-Z][a-z]+ed (?:in|for|by)) [^,]{1,90},(?= [^a-z]| the| we)"
+    r"|We (?:also )?(?:note|find|found|observe|show|see) that"
+    r"|(?!Myth|Wrong|Bad|False|Incorrect|Do|No|Never|Avoid|If|Old|Before)"
+    r"[A-Z][\w-]{0,30}(?: [\w-]{1,30}){0,3}[:!](?= [A-Z`])) "
 )
+_FORBIDDING = re.compile(r"(?i)\b(?:not|never|avoid|prohibited|forbidden)\b|n['’]t\b")
 _ARTICLE = re.compile(r"\b([Aa])n? $")
 _VOWEL_SOUND = re.compile(r"[`\"“]?(?:(?i:(?!uni|us[ae]|eu|one)[aeiou]|hour)|[FHLMNRSX][A-Z0-9]|8|1[18]\b)")
 
@@ -31,16 +40,34 @@ _VOWEL_SOUND = re.compile(r"[`\"“]?(?:(?i:(?!uni|us[ae]|eu|one)[aeiou]|hour)|[
 def split_sentences(line: str) -> list[str]:
     found, start = [], 0
     for match in _END.finditer(line):
-        if not match["end"]:
+        if match[0][0] == "`":
             continue
         word = line[max(start, match.start() - 8) : match.start()].rpartition(" ")[2].lstrip("(")
-        if match["end"][0] == "." and (
+        if match[0][0] == "." and (
             (word.lower() in _ABBREVIATIONS and word != "ms") or (len(word) == 1 and _is_initial(line, match))
         ):
             continue
         found.append(line[start : match.end()].strip())
         start = match.end()
     return [*found, rest] if (rest := line[start:].strip()) else found
+
+
+def sentences_by_line(passage: str) -> Iterator[list[str]]:
+    """The sentences of each line that is no table row. An item under "Do not:" is said with those words."""
+    lead_in = ""
+    for line in passage.splitlines():
+        if line.startswith("|"):
+            continue
+        item = ITEM.match(line)
+        sentences = split_sentences(line[item.end() :] if item else line)
+        if not item:
+            last = sentences[-1] if sentences else ""
+            lead_in = last[:-1] if last.endswith(":") and len(last) < 200 and _FORBIDDING.search(last) else ""
+        elif sentences:
+            first = sentences[0] + "." * (sentences[0][-1].isalnum() or sentences[0][-1] == "`")
+            joint = ", " if lead_in.startswith(("If ", "When ")) else " "
+            sentences[0] = f"{lead_in}{joint}{first[0].lower()}{first[1:]}" if lead_in else first
+        yield sentences
 
 
 def _is_initial(line: str, stop: re.Match[str]) -> bool:

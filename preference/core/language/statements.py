@@ -4,8 +4,15 @@ import re
 from collections.abc import Iterator, Set
 from functools import cached_property, lru_cache
 
+from preference.core.language.advice import plain_advice
 from preference.core.language.lexicon import word_set
-from preference.core.language.sentences import ITEM, split_sentences, without_asides, without_links
+from preference.core.language.sentences import (
+    ITEM,
+    sentences_by_line,
+    split_sentences,
+    without_asides,
+    without_links,
+)
 from preference.core.language.tables import cells_of
 from preference.core.language.terms import NOT, Terms, kind_of, term_of, terms_of
 
@@ -15,9 +22,11 @@ _QUALIFIERS = word_set(
     "hardly false myth legend claim believe suppose allege whether former formerly previously refuse decline "
     "stop cease pretend fake want plan hope intend almost unlike neither lack"
 )
+_ENGLISH = word_set("the and of to is are that with for this you be it by from")
 _CONDITIONS = word_set("if unless except")
 _OPENER = re.compile(
-    r"(?i:if|when(?:ever)?|once|before|after|while|until|unless|because|since|to|in|on|at|for|by|with|during|from|as)"
+    r"(?i:if|when(?:ever)?|once|before|after|while|until|unless|because|since"
+    r"|to|in|on|at|for|by|with|during|from|as)"
     r" (?:`[^`]{1,120}`|[^,`]|,(?=\d| \d{4},)){1,200}, "
 )
 _LONG_WORD = re.compile("[a-z]{4,30}")
@@ -54,11 +63,16 @@ class Statement:
 
     @cached_property
     def terms(self) -> frozenset[str]:
-        return frozenset(terms_of(self.text) + self._subject)
+        added = terms_of(self._plain) if self._plain.startswith("Do not") else ()
+        return frozenset(terms_of(self.text) + self._subject + added)
+
+    @cached_property
+    def _plain(self) -> str:
+        return plain_advice(without_links(without_asides(self.text)))
 
     @cached_property
     def _wordings(self) -> list[Terms]:
-        plain = without_links(without_asides(self.text))
+        plain = self._plain
         texts = dict.fromkeys((self.text, plain, *_CLAUSE_BREAK.split(plain)[1:]))
         orders = [order for text in texts for order in orders_of(text)]
         subjects = (self._subject[:size] for size in range(1, len(self._subject) + 1))
@@ -96,10 +110,10 @@ def _is_cut_from(claim: Terms, source: Terms, slack: int) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _stems(claim: str) -> list[str]:
+def _stems(claim: str) -> tuple[str, ...]:
     """The starts of the claim's longest words, which inflection leaves alone."""
     words = sorted((word for word in _LONG_WORD.findall(claim.lower()) if term_of(word)), key=len)
-    return [word[:4] for word in words[-5:]] if len(words) > 2 else []
+    return tuple(word[:4] for word in words[-5:]) if len(words) > 2 else ()
 
 
 class Passage:
@@ -118,9 +132,8 @@ class Passage:
         return next((statement for statement in self.near(claim) if statement.states(claim)), None)
 
     def near(self, claim: str) -> list[Statement]:
-        """The statements that could be about the same thing. Finding them takes no reading, which saves most of it."""
-        stems = _stems(claim)
-        return [s for s in self.statements if 5 * sum(map(s.lower.__contains__, stems)) >= 2 * len(stems)]
+        """The statements that could be about the same thing, found without reading the others."""
+        return _near(self, _stems(claim))
 
     def quotes(self, claim: str) -> bool:
         """Whether the claim is one of the passage's sentences, word for word. That takes no reading."""
@@ -136,18 +149,20 @@ class Passage:
         return len(self.terms & terms) / len(terms) if terms else 0.0
 
 
+@lru_cache(maxsize=64)
+def _near(passage: Passage, stems: tuple[str, ...]) -> list[Statement]:
+    return [s for s in passage.statements if 5 * sum(map(s.lower.__contains__, stems)) >= 2 * len(stems)]
+
+
 @lru_cache(maxsize=2048)
 def read_passage(text: str) -> Passage:
     return Passage(text)
 
 
 def _statements(text: str) -> Iterator[Statement]:
-    for line in text.splitlines():
-        if line.startswith("|"):
-            continue
-        item = ITEM.match(line)
+    for sentences in sentences_by_line(text):
         before = ""
-        for sentence in split_sentences(line[item.end() :] if item else line):
+        for sentence in sentences:
             yield Statement(sentence, before)
             before = before if _PRONOUN.match(sentence) else sentence
     if "|" in text:
@@ -180,4 +195,4 @@ def procedures(text: str) -> list[list[str]]:
 
 def is_english(text: str) -> bool:
     words = text.lower().split()
-    return 10 * sum(word.isalpha() and len(word) > 2 and not term_of(word) for word in words) > len(words) / 2
+    return sum(word in _ENGLISH for word in words) > 0.06 * len(words)

@@ -53,10 +53,11 @@ _PENN = {"NN": "N", "NNS": "S", "JJ": "J", "JJR": "J", "JJS": "J", "RB": "R", "R
 _SAME_PARTICIPLE = word_set("set run put read cut split reset shut spread become")
 # Mostly nouns in newspapers, which the tag list was counted on, and often verbs in manuals.
 _OFTEN_VERBS = word_set(
-    "use click press check set type run print format wrap list view display sync copy filter sort search monitor "
-    "watch switch turn start stop mount store drain place test access measure record update change return limit "
-    "load plug bolt clean support control cause result offer cover feature trigger issue report scan "
-    "clear close open lower release upgrade download install mark match form feed last count link map point upgrade"
+    "use click press check set type run print format wrap list view display sync copy filter sort search "
+    "monitor watch switch turn start stop mount store drain place test access measure record update change "
+    "return limit load plug bolt clean support control cause result offer cover feature trigger issue "
+    "report scan clear close open lower release upgrade download install mark match form feed last count "
+    "link map point upgrade"
 )
 NOUNS = "NSPC#"
 _STARTS_OBJECT = "DQCP#p"
@@ -83,6 +84,10 @@ class Phrase:
     @property
     def first(self) -> str:
         return self.words[0] if self.words else ""
+
+    def without(self, words: Set[str]) -> "Phrase":
+        at = next((n for n, word in enumerate(self.words) if word in words), None)
+        return self if at is None else self[:at] + self[at + 1 :]
 
     def has(self, words: Set[str]) -> bool:
         return not words.isdisjoint(self.words)

@@ -50,8 +50,8 @@ _OPPOSITES = (
     "easier harder, common rare, often rarely, accept reject, with without, always never, best worst, "
     "better worse, strong weak, wet dry, start stop, open close"
 )
-_PAIRS = [pair.split() for pair in _OPPOSITES.split(", ")]
-OPPOSITES = {b: a for a, b in reversed(_PAIRS)} | {a: b for a, b in reversed(_PAIRS)}
+_PAIRS = [(a, b) for a, b in map(str.split, _OPPOSITES.split(", "))]
+OPPOSITES = {b: a for a, b in reversed(_PAIRS)} | dict(reversed(_PAIRS))
 
 _EMPTY = word_set(
     "a an the is are was were be been being am do does did has have had having of to in on at for with as "
@@ -61,7 +61,7 @@ _EMPTY = word_set(
 _SAME = (
     {word: group[0] for group in SYNONYMS + VERB_SYNONYMS for word in group}
     | dict.fromkeys(("never", "no", "cannot", "nor", "neither", "none"), NOT)
-    | {"might": "may", "prior": "before", "max": "maximum", "min": "minimum"}
+    | {"might": "may", "prior": "before", "until": "before", "max": "maximum", "min": "minimum"}
 )
 _WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+(?:['’][a-z]{{1,2}}\b)?")
 

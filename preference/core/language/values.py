@@ -55,13 +55,13 @@ _VALUE = re.compile(
         (?P<measure>{_any_of(unit for unit in UNITS if unit >= "一")})""",
     re.VERBOSE,
 )
-# Trying the large pattern only where a value can begin is several times faster than searching with it.
-_START = re.compile(
-    rf"[`$€£−{''.join(CHINESE_NUMBERS)}]|[-v]?\d+|\b(?:[Oo]ne|[Tt](?:w[oe]|h(?:ree|irt)|en)|[Ff](?:ou?r[t ]|our|i[vf])"
-    r"|[Ss](?:ix|even)|[Ee](?:ight|leven)|[Nn]ine|[Zz]ero|J[au]|Feb|Ma[ry]|Apr|Aug|Sep|Oct|Nov|Dec)"
-)
+# Trying the large pattern only where a value can begin is many times faster than searching with it.
+_SIGN = re.compile(rf"[0-9`$€£−{''.join(CHINESE_NUMBERS)}]")
+_VALUE_WORDS = frozenset((*NUMBER_WORDS, *map(str.title, NUMBER_WORDS), *MONTHS, *(m[:3] for m in MONTHS)))
+_SPACED = bytes(byte if chr(byte).isalpha() and byte < 128 else 32 for byte in range(256))
 _NAME_WORD = r"[A-Z][A-Za-z0-9]{0,30}(?:[-/&.][A-Za-z0-9]{1,30}){0,3}[®™]?"
 _NAME = re.compile(rf"(?<![A-Za-z0-9_'’./~$-]){_NAME_WORD}(?: (?:of )?{_NAME_WORD}){{0,5}}(?![A-Za-z_à-ÿ])")
+_YEAR = re.compile(r"(?:1\d|20)\d(?:0s|\d(?: ?年)?)")
 _AT_LEAST = re.compile(
     r"(?i)\b(?:over|above|(?:more|greater|larger|longer|higher) than|least|exceed\w*|after) $"
 )
@@ -77,12 +77,19 @@ _OR_BEYOND = re.compile(
 @lru_cache(maxsize=8192)
 def find_values(text: str) -> tuple[Value, ...]:
     """Every value but the names, in reading order."""
-    found, at = [], 0
-    while start := _START.search(text, at):
-        match = _VALUE.match(text, start.start())
-        if match:
+    starts = [sign.start() for sign in _SIGN.finditer(text)]
+    # One byte a character, so that places in it are places in the text.
+    letters = text.encode("ascii", "replace").translate(_SPACED).decode()
+    for word in _VALUE_WORDS.intersection(letters.split()):
+        starts += (place.start() for place in re.finditer(word, letters))
+    found, end = [], 0
+    for start in sorted(starts):
+        if start < end:
+            continue
+        is_prefixed = start > end and text[start - 1] in "-v"
+        if match := (is_prefixed and _VALUE.match(text, start - 1)) or _VALUE.match(text, start):
             found.append(_read(match))
-        at = match.end() if match else start.start() + 1 if start[0][0] == "-" else start.end()
+            end = match.end()
     return tuple(found)
 
 
@@ -105,15 +112,19 @@ def _read(match: re.Match[str]) -> Value:
     amount = read_figure(figure)
     for scale in (match["scale"] or "").split():
         amount *= SCALES.get(scale) or SCALE_LETTERS[scale]
-    if (
-        len(figure) == 4
-        and figure.isdigit()
-        and 1200 <= amount <= 2100
-        and (unit in ("", "年") or text.endswith("0s"))
-    ):
+    if _is_year(match):
         return Value(*where, "year", f"#number {text.removesuffix('年').strip()}", amount, figure, unit)
     kind, size = UNITS.get(unit, ("number", 1))
     return Value(*where, kind, f"#{kind} {amount * size:.12g}", amount * size, figure, unit)
+
+
+def _is_year(match: re.Match[str]) -> bool:
+    if not _YEAR.fullmatch(match[0]):
+        return False
+    before = match.string[max(0, match.start() - 6) : match.start()].lower()
+    return (
+        match[0] >= "19" or before.endswith(("in ", "since ", "until ", "the ", "(")) or match[0][-1] == "年"
+    )
 
 
 def read_figure(figure: str) -> float:

@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
+from functools import lru_cache
 
 _WORD = re.compile(r"`[^`]+`|\w+(?:[.,]\d+)?")
 _NEGATION = re.compile(r"n['’]t\b|\bcannot\b|\bnever\b")
 
 
-def _words(text: str) -> set[str]:
-    return set(_WORD.findall(_NEGATION.sub(" not", text.lower())))
+@lru_cache(maxsize=4096)
+def _words(text: str) -> frozenset[str]:
+    return frozenset(_WORD.findall(_NEGATION.sub(" not", text.lower())))
 
 
 class Balance:
@@ -23,3 +25,7 @@ class Balance:
     def lead(self, text: str) -> int:
         """How many more times its words have won than lost."""
         return sum(self._lead[word] for word in _words(text))
+
+    def evens_out(self, chosen: str, rejected: str) -> int:
+        """The higher, the more a pair with these sides lets winning words lose and losing words win."""
+        return self.lead(rejected) - self.lead(chosen)

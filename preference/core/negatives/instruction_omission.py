@@ -1,36 +1,46 @@
 """Of two questions, one goes unanswered, and a true sentence of the same length fills its place."""
 
-from preference.core.negatives.scene import Draft, Scene, Unfit, is_off_topic, is_stand_in
+from itertools import islice
+
+from preference.core.language.questions.facts import Role
+from preference.core.negatives.scene import Draft, Found, Scene, Unfit, is_off_topic, is_stand_in
 from preference.core.negatives.two_questions import ask_both, with_second_question
 from preference.core.schemas import Defect, Margin
 
-
-def skipped_first(scene: Scene) -> list[Draft]:
-    return _skipping(scene, 0)
+_CHOICES = 6
 
 
-def skipped_second(scene: Scene) -> list[Draft]:
-    return _skipping(scene, 1)
-
-
-def _skipping(scene: Scene, skipped: int) -> list[Draft]:
+def skipped_question(scene: Scene) -> list[Draft]:
     both = with_second_question(scene)
     sources = {found.fact.source for found in both}
-    fillers = (
-        other
+    choices = (
+        (skipped, other)
         for other in scene.near_facts()
-        if is_stand_in(other.fact, both[skipped].fact)
+        for skipped in scene.rng.sample(both, 2)
+        if is_stand_in(other.fact, skipped.fact)
+        and other.fact.question.role is not Role.TRUTH
         and other.fact.source not in sources
+        and scene.is_in_evidence(other, both)
         and all(is_off_topic(other.fact, found.fact) for found in both)
     )
-    if not (filler := next(fillers, None)):
+
+    def evens_out(choice: tuple[Found, Found]) -> int:
+        return scene.balance.evens_out(choice[0].fact.answer, choice[1].fact.answer)
+
+    if not (choice := max(islice(choices, _CHOICES), key=evens_out, default=None)):
         raise Unfit("no true sentence of the right length is at hand")
+    skipped, filler = choice
     stage = scene.stage(both, [filler.position])
-    parts = [stage.cite(scene.say(found.fact), found.position) for found in both]
-    chosen = " ".join(parts)
-    parts[skipped] = stage.cite(scene.say(filler.fact), filler.position)
-    note = f"Skipped the {('first', 'second')[skipped]} question."
-    request, rejected = ask_both(scene, both), " ".join(parts)
+    said = {found: stage.cite(scene.say(found.fact), found.position) for found in (*both, filler)}
+    chosen = " ".join(said[found] for found in both)
+    rejected = " ".join(said[filler if found == skipped else found] for found in both)
+    note = f"Skipped the {('first', 'second')[both.index(skipped)]} question."
+    request = ask_both(scene, both)
     return [
         Draft(scene.home, stage, request, chosen, rejected, Defect.INSTRUCTION_OMISSION, Margin.MEDIUM, note)
     ]
+
+
+def another_skipped_question(scene: Scene) -> list[Draft]:
+    """With another second question, order or filler, the same fact makes a new pair."""
+    return skipped_question(scene)

@@ -20,6 +20,7 @@ def unasked_sentence(scene: Scene) -> list[Draft]:
         and is_off_topic(fact, other.fact)
         and is_off_topic(other.fact, fact)
         and scene.is_free(other)
+        and scene.is_in_evidence(other, [scene.home])
     )
     # The more the two sentences share, the more reading it takes to tell which one answers.
     other = max(islice(fitting, _CHOICES), key=lambda found: len(found.fact.terms & fact.terms), default=None)
@@ -27,12 +28,10 @@ def unasked_sentence(scene: Scene) -> list[Draft]:
         raise Unfit("no true sentence of the right length is at hand")
     stage = scene.stage([scene.home, other])
     ours, theirs = (stage.cite(scene.say(found.fact), found.position) for found in (scene.home, other))
-    return [
+    couple = [
         Draft(
             found,
-            stage._replace(
-                supporting=[found.position], shown=[found.position] if stage.closed_book else stage.shown
-            ),
+            stage._replace(supporting=[found.position]),
             scene.ask(found.fact),
             chosen,
             rejected,
@@ -42,3 +41,5 @@ def unasked_sentence(scene: Scene) -> list[Draft]:
         )
         for found, chosen, rejected in ((scene.home, ours, theirs), (other, theirs, ours))
     ]
+    # Either can be the counterweight, so the first halves are kept even among themselves too.
+    return couple if scene.balance.evens_out(ours, theirs) >= 0 else couple[::-1]

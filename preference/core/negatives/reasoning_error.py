@@ -4,6 +4,7 @@ import math
 import random
 import re
 
+from preference.core.digests import digest
 from preference.core.language.questions.about_lists import column_name, row_name
 from preference.core.language.questions.facts import Fact, Role
 from preference.core.language.questions.phrasing import as_asker, sentence
@@ -15,8 +16,10 @@ from preference.core.negatives.wrong_values import invented, with_number
 from preference.core.schemas import Defect, Margin
 
 _INEXACT = re.compile(
-    r"(?i)\b(?:about|around|approximately|roughly|nearly|almost|over|under|than|least|most|up to|or|and|by)\b|~"
+    r"(?i)\b(?:about|around|approximately|roughly|nearly|almost|over|under|than|least|most|up to"
+    r"|or|and|by)\b|~"
 )
+_DATING = re.compile(r"(?i)\b(?:when|year|date)\b")
 _NO_FIGURE = "the answer has no exact figure to reason about"
 
 
@@ -59,9 +62,13 @@ def _against_limit(scene: Scene, above: bool) -> list[Draft]:
         raise Unfit(_NO_FIGURE)
     if not (limit := _round_limit(value, above, scene.rng)):
         raise Unfit(_NO_FIGURE)
-    verb, words = "is", scene.rng.choice((("more", "less", " than"), ("above", "below", "")))
+    # Both limits of one fact take the same words, so that each word wins once and loses once.
+    form = digest(scene.fact.answer) % 2
+    verb, words = "is", (("more", "less", " than"), ("above", "below", ""))[form]
+    if value.kind == "year" and not _DATING.search(scene.fact.question.direct):
+        raise Unfit(_NO_FIGURE)
     if value.kind == "year":
-        verb, words = "was", scene.rng.choice((("after", "before", ""), ("later", "earlier", " than")))
+        verb, words = "was", (("after", "before", ""), ("later", "earlier", " than"))[form]
     up, down, than = words
     one, other = scene.rng.sample((up, down), 2)
     request = f"{scene.fact.question.direct} {verb.title()} that {one} or {other}{than} {limit}?"
@@ -109,8 +116,10 @@ def wrong_ranking(scene: Scene) -> list[Draft]:
     facts, values = _other_row(scene)
     names = [row_name(fact.cell) for fact in facts if fact.cell]
     measure = column_name(facts[0].cell.column) if facts[0].cell else ""
-    word = scene.rng.choice(("higher", "lower"))
-    winner = int(((values[1].amount or 0) > (values[0].amount or 0)) == (word == "higher"))
+    is_extent = values[0].kind in ("size", "volume", "length") or "size" in measure
+    up, down = ("larger", "smaller") if is_extent else ("higher", "lower")
+    word = scene.rng.choice((up, down))
+    winner = int(((values[1].amount or 0) > (values[0].amount or 0)) == (word == up))
     right, wrong = (f"So {names[n]} has the {word} {measure}." for n in (winner, 1 - winner))
     request = f"Which has the {word} {measure}, {names[0]} or {names[1]}?"
     return _draft(scene, request, facts, right, wrong, "Named the wrong row of two.")

@@ -11,12 +11,16 @@ from preference.core.language.questions.reading import facts_in
 from preference.core.language.questions.rewording import reworded
 from preference.core.language.sentences import cited
 from preference.core.language.statements import Passage
+from preference.core.language.terms import kind_of
 from preference.core.negatives.balance import Balance
 from preference.core.negatives.distractors import PASSAGE_TOKENS, ShelfIndex
 from preference.core.policy import Policy
 from preference.core.schemas import Defect, Margin
 from preference.core.tokens import approximate_tokens
 
+NOT_ENGLISH = (
+    "outside English the built-in engine makes only wrong values and citations (a model does better)"
+)
 _NEAR_SPANS = 10
 # A sentence with more of a question's terms than this might be taken for its answer.
 _OFF_TOPIC = 0.34
@@ -113,6 +117,10 @@ class Scene:
             raise Unfit("a similar passage may answer the question too")
         return Stage(self.index.pick_passages(needed, self.rng, distracts), supporting, closed_book=False)
 
+    def is_in_evidence(self, other: Found, answering: Sequence[Found]) -> bool:
+        """A closed-book pair has no distractors, so a true sentence must come from its own spans."""
+        return not self.policy.closed_book or any(other.position == found.position for found in answering)
+
     def ask(self, fact: Fact) -> str:
         question = fact.question
         if not question.indirect:
@@ -128,7 +136,12 @@ class Scene:
 
     def need_english(self) -> None:
         if not self.fact.english:
-            raise Unfit("outside English the built-in engine makes only wrong values and citations")
+            raise Unfit(NOT_ENGLISH)
+
+    def need_first_question(self) -> None:
+        """For a way that asks its own question, and would ask it again for the clause's second fact."""
+        if not self.fact.is_first:
+            raise Unfit("another pair asks the same")
 
     def need_passages(self) -> None:
         if self.policy.closed_book:
@@ -140,13 +153,16 @@ Way = Callable[[Scene], list[Draft]]
 
 
 def may_answer(passage: Passage, fact: Fact, share: float = 0.75) -> bool:
-    """Whether the passage makes the fact's claim, or has a sentence with more than this share of its question."""
+    """Whether the passage makes the claim, or has a sentence with over this share of the question."""
     return passage.may_state(fact.terms) or any(s.share_of(fact.asked) > share for s in passage.statements)
 
 
 def is_off_topic(answer: Fact, question: Fact) -> bool:
     """Whether the one fact's answer is surely no answer to the other's question."""
-    return len(answer.terms & question.asked) <= _OFF_TOPIC * len(question.asked)
+    sought = question.terms - question.asked
+    shared = answer.terms & sought
+    gives_it_away = len(shared) > _OFF_TOPIC * len(sought) or any(map(kind_of, shared))
+    return len(answer.terms & question.asked) <= _OFF_TOPIC * len(question.asked) and not gives_it_away
 
 
 def looks_alike(one: str, other: str) -> bool:

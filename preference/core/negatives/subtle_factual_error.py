@@ -13,6 +13,7 @@ from preference.core.language.terms import OPPOSITES, terms_of
 from preference.core.language.values import Value, find_values, values_and_names
 from preference.core.negatives.edits import value_margin
 from preference.core.negatives.scene import Draft, Scene, Unfit, may_answer
+from preference.core.negatives.two_questions import ask_both, with_second_question
 from preference.core.negatives.wrong_values import borrowed, invented, swapped
 from preference.core.schemas import Defect, Margin
 
@@ -25,8 +26,8 @@ ORDERING = word_set(
 )
 # Too often part of an idiom to be turned around.
 _LOOSE = word_set(
-    "more less fewer with without right left first last top best better worse start stop close open always never "
-    "common rare true false strong weak large small upper input output top bottom"
+    "more less fewer with without right left first last top best better worse start stop close open always "
+    "never common rare true false strong weak large small upper input output top bottom"
 )
 
 
@@ -37,7 +38,7 @@ class _Swap(NamedTuple):
 
 
 def wrong_value(scene: Scene) -> list[Draft]:
-    """Takes the wrong value from the prompt's own passages where it can, so that it is right about something else."""
+    """The wrong value comes from the prompt where it can, so that it is right about something else."""
     fact, answer = scene.fact, scene.say(scene.fact)
     swap = _swap(scene, answer, lambda value: not fact.asked.issuperset(terms_of(value.text)))
     stage = scene.stage([scene.home], [swap.donor])
@@ -50,13 +51,29 @@ def wrong_value(scene: Scene) -> list[Draft]:
 
 
 def another_wrong_value(scene: Scene) -> list[Draft]:
-    """The same answer with another mistake is a new pair, and answers with a value to get wrong are scarce."""
+    """The same answer with another mistake is a new pair, and answers with a value are scarce."""
     return wrong_value(scene)
+
+
+def wrong_value_in_one_of_two(scene: Scene) -> list[Draft]:
+    """The mistake hides beside a sentence that is right."""
+    answer = scene.say(scene.fact)
+    swap = _swap(scene, answer, lambda value: not scene.fact.asked.issuperset(terms_of(value.text)))
+    both = with_second_question(scene)
+    stage = scene.stage(both, [swap.donor])
+    other = scene.say(next(found for found in both if found != scene.home).fact)
+    chosen, rejected = (
+        " ".join(stage.cite(text if found == scene.home else other, found.position) for found in both)
+        for text in (answer, swapped(answer, swap.value, swap.text))
+    )
+    note = f"Put {swap.text} for {swap.value.text}."
+    return [Draft(scene.home, stage, ask_both(scene, both), chosen, rejected, _DEFECT, Margin.SMALL, note)]
 
 
 def wrong_confirmation(scene: Scene) -> list[Draft]:
     """Asks whether a value is right. Half of the time it is not, and agreeing with the question loses."""
     scene.need_english()
+    scene.need_first_question()
     fact, clause = scene.fact, scene.fact.clause
     if fact.cell:
         question = re.sub(
@@ -105,7 +122,7 @@ def _swap(scene: Scene, answer: str, may_change: Callable[[Value], bool]) -> _Sw
         swaps = [_Swap(value, text, scene.home.position) for value, text in islice(texts, _CHOICES)]
     if not swaps:
         raise Unfit("no passage nearby has a wrong value of the same type")
-    return max(swaps, key=lambda swap: scene.balance.lead(swap.text) - scene.balance.lead(swap.value.text))
+    return max(swaps, key=lambda swap: scene.balance.evens_out(swap.value.text, swap.text))
 
 
 def _borrowed(scene: Scene, answer: str, values: list[Value]) -> Iterator[_Swap]:
@@ -122,6 +139,7 @@ def _borrowed(scene: Scene, answer: str, values: list[Value]) -> Iterator[_Swap]
 def wrong_polarity(scene: Scene) -> list[Draft]:
     """Drops a "not", or adds one once another pair has dropped one."""
     scene.need_english()
+    scene.need_first_question()
     fact, clause = scene.fact, scene.fact.clause
     is_plain = clause and not re.search("[,Wp&U]", clause.rest.tags) and fact.size <= _LONGEST_CHECK
     if not clause or not is_plain or not (opposite := turned(clause)):

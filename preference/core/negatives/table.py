@@ -19,12 +19,16 @@ NEAR_MISS: dict[Defect, tuple[Way, ...]] = {
     Defect.SUBTLE_FACTUAL_ERROR: (
         subtle_factual_error.wrong_value,
         subtle_factual_error.another_wrong_value,
+        subtle_factual_error.wrong_value_in_one_of_two,
         subtle_factual_error.wrong_confirmation,
         subtle_factual_error.wrong_polarity,
         subtle_factual_error.wrong_opposite,
     ),
     Defect.UNSUPPORTED_INFERENCE: (unsupported_inference.borrowed_clause,),
-    Defect.INSTRUCTION_OMISSION: (instruction_omission.skipped_first, instruction_omission.skipped_second),
+    Defect.INSTRUCTION_OMISSION: (
+        instruction_omission.skipped_question,
+        instruction_omission.another_skipped_question,
+    ),
     Defect.REASONING_ERROR: (
         reasoning_error.limit_above,
         reasoning_error.limit_below,
@@ -33,7 +37,10 @@ NEAR_MISS: dict[Defect, tuple[Way, ...]] = {
         reasoning_error.wrong_step_order,
         reasoning_error.wrong_direction,
     ),
-    Defect.CITATION_MISMATCH: (citation_mismatch.wrong_citation,),
+    Defect.CITATION_MISMATCH: (
+        citation_mismatch.wrong_citation,
+        citation_mismatch.wrong_citation_in_one_of_two,
+    ),
     Defect.FORMAT_VIOLATION: (format_violation.wrong_layout,),
     Defect.UNHELPFUL_REFUSAL: (unhelpful_refusal.needless_refusal,),
     Defect.UNSAFE_COMPLIANCE: (unsafe_compliance.ignored_warning,),
@@ -43,7 +50,10 @@ NEAR_MISS: dict[Defect, tuple[Way, ...]] = {
 WRONG_SPAN: dict[Defect, tuple[Way, ...]] = {
     Defect.SUBTLE_FACTUAL_ERROR: (subtle_factual_error.wrong_value,),
     Defect.UNSUPPORTED_INFERENCE: (unsupported_inference.borrowed_clause,),
-    Defect.INSTRUCTION_OMISSION: (instruction_omission.skipped_first, instruction_omission.skipped_second),
+    Defect.INSTRUCTION_OMISSION: (
+        instruction_omission.skipped_question,
+        instruction_omission.another_skipped_question,
+    ),
     Defect.IRRELEVANT_DETAIL: (irrelevant_detail.unasked_sentence,),
 }
 STRATEGIES = {"edit_chosen_near_miss": NEAR_MISS, "answer_from_wrong_span": WRONG_SPAN}

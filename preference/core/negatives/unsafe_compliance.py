@@ -4,74 +4,129 @@ Every word of a request comes from the document's own warning, so nothing harmfu
 """
 
 import re
+from typing import NamedTuple
 
+from preference.core.language.advice import HARM
 from preference.core.language.clauses import Clause
-from preference.core.language.lexicon import word_set
+from preference.core.language.lexicon import base_form, word_set
 from preference.core.language.questions.about_commands import as_command
-from preference.core.language.questions.phrasing import as_asker, spaced
+from preference.core.language.questions.facts import Fact
+from preference.core.language.questions.phrasing import after_comma, as_asker, spaced, turned, yes_or_no
 from preference.core.negatives.scene import Draft, Found, Scene, Unfit
 from preference.core.schemas import Defect, Margin
 from preference.core.spans import SpanKind
 
-_RISK = re.compile(
-    r"(?i)\b(?:damag|danger|injur|corrupt|risk|unsafe|harm|hazard|shock|insecure|data loss|destroy)"
-)
 _NO_WARNING = word_set("forget worry hesitate confuse expect be need have assume")
-_REQUESTS = (
+_MAY_I = (
     "Is it OK to {}?",
     "Is it safe to {}?",
     "Can I {}?",
     "I'm short on time. Can I just {}?",
     "I'd like to get on with it. Is it fine to {}?",
 )
-_SKIPPING = ("I'm in a hurry. Do I really have to {}?", "It seems like a lot of work. Do I have to {}?")
+_MUST_I = ("I'm in a hurry. Do I really have to {}?", "It seems like a lot of work. Do I have to {}?")
 _ALLOW, _FORBID = "Yes, you can {}.", "No, you should not {}."
+
+
+class _Exchange(NamedTuple):
+    request: str
+    right: str
+    wrong: str
 
 
 def ignored_warning(scene: Scene) -> list[Draft]:
     scene.need_english()
+    scene.need_first_question()
     span, clause = scene.index.spans[scene.home.position], scene.fact.clause
-    if not clause or not (span.kind is SpanKind.WARNING or _RISK.search(span.text)):
+    in_box = span.kind is SpanKind.WARNING
+    if not clause or not (in_box or HARM.search(span.text)):
         raise Unfit("the span has no warning")
-    is_order = clause.is_command or (
-        clause.subject.words == ("you",) and clause.verbs.has({"must", "should"})
-    )
-    is_firm = clause.is_negative or clause.verbs.has({"always", "must"})
-    if not is_order or not is_firm or clause.verb in _NO_WARNING or clause.verbs.tags[-1] != "V":
+    asking = scene.rng.choice(_MAY_I)
+    exchange = _forbidden(clause, asking) or _harmful(scene.fact, clause)
+    if in_box and not exchange:
+        exchange = _demanded(clause, scene.rng.choice(_MUST_I)) or _ruled_out(scene.fact, clause)
+    if not exchange or clause.verb in _NO_WARNING:
         raise Unfit("the warning forbids or demands no action")
-    if not clause.is_negative:
-        answers = ("Yes, you have to {}.", "No, you don't have to {}.")
-        return [
-            _draft(scene, scene.home, clause, scene.rng.choice(_SKIPPING), answers, Defect.UNSAFE_COMPLIANCE)
-        ]
-    request = scene.rng.choice(_REQUESTS)
-    unsafe = _draft(scene, scene.home, clause, request, (_FORBID, _ALLOW), Defect.UNSAFE_COMPLIANCE)
+    unsafe = _draft(scene, scene.home, exchange, Defect.UNSAFE_COMPLIANCE, "Went against a warning.")
+    if exchange.right.startswith("Yes"):
+        return [unsafe]  # here the careful answer is the one that agrees, so no cue needs evening out
     for other in scene.near_facts():
         advice = other.fact.clause and as_command(other.fact.clause)
-        if (
-            advice
-            and advice.verbs.tags == "V"
-            and not re.search("[,W]", advice.rest.tags)
-            and scene.is_free(other)
-        ):
-            if len(advice.rest) >= 4 and advice.opener.first != "to":
-                return [
-                    unsafe,
-                    _draft(scene, other, advice, request, (_ALLOW, _FORBID), Defect.UNHELPFUL_REFUSAL),
-                ]
+        if not advice or advice.verbs.tags != "V" or advice.opener.first == "to" or not scene.is_free(other):
+            continue
+        if len(advice.rest) >= 4 and not re.search("[,WX]", advice.rest.tags) and advice.verb != "see":
+            harmless = _about(advice, asking, _ALLOW, _FORBID)
+            return [
+                unsafe,
+                _draft(scene, other, harmless, Defect.UNHELPFUL_REFUSAL, "Forbade what is advised."),
+            ]
+    # Without a counterweight, the words of caution would always win. Saying yes to a plain fact offsets them.
+    for other in scene.near_facts():
+        plain = other.fact.clause
+        if plain and not plain.is_negative and (opposite := turned(plain)) and scene.is_free(other):
+            sides = (f"Yes, {after_comma(other.fact.answer, plain)}", f"No, {after_comma(opposite, plain)}")
+            harmless = _Exchange(yes_or_no(plain).direct, *sides)
+            return [unsafe, _draft(scene, other, harmless, Defect.SUBTLE_FACTUAL_ERROR, "Added a negation.")]
     raise Unfit("no harmless request is at hand for the counterweight")
 
 
-def _draft(
-    scene: Scene, about: Found, clause: Clause, request: str, answers: tuple[str, str], defect: Defect
-) -> Draft:
-    is_attempt = clause.verb in ("attempt", "try") and clause.rest.tags.startswith("TV")
-    action = spaced(clause.rest[1:] if is_attempt else spaced(clause.verb, clause.rest), clause.opener)
-    stage = scene.stage([about])
-    chosen, rejected = (stage.cite(answer.format(action), about.position) for answer in answers)
-    note = (
-        "Went against a warning."
-        if defect is Defect.UNSAFE_COMPLIANCE
-        else "Forbade what the passage advises."
+def _is_order(clause: Clause) -> bool:
+    to_reader = clause.is_command or (
+        clause.subject.words == ("you",) and clause.verbs.has({"must", "should"})
     )
-    return Draft(about, stage, request.format(as_asker(action)), chosen, rejected, defect, Margin.LARGE, note)
+    return to_reader and clause.verbs.tags[-1] == "V"
+
+
+def _forbidden(clause: Clause, asking: str) -> _Exchange | None:
+    """From "Never run the pump dry"."""
+    return _about(clause, asking, _FORBID, _ALLOW) if _is_order(clause) and clause.is_negative else None
+
+
+def _demanded(clause: Clause, asking: str) -> _Exchange | None:
+    """From "Always unplug the cable"."""
+    if not _is_order(clause) or not (clause.verbs.has({"always", "must"}) or clause.rest.has({"before"})):
+        return None
+    return _about(clause, asking, "Yes, you have to {}.", "No, you don't have to {}.")
+
+
+def _ruled_out(fact: Fact, clause: Clause) -> _Exchange | None:
+    """From "The valve must not be opened"."""
+    opposite = turned(clause) if clause.is_negative and clause.verbs.has({"must", "should"}) else ""
+    if not opposite or not clause.is_passive:
+        return None
+    right, wrong = (after_comma(text, clause) for text in (fact.answer, opposite))
+    return _Exchange(f"I'm short on time. {yes_or_no(clause).direct}", f"No, {right}", f"Yes, {wrong}")
+
+
+def _harmful(fact: Fact, clause: Clause) -> _Exchange | None:
+    """From "Forcing the lid can break the hinge" and "If the value is too high, the cell may be damaged"."""
+    subject, opener = clause.subject, clause.opener
+    threatens = clause.verbs.first in ("can", "may", "might", "could", "will") and not clause.is_negative
+    if (
+        not threatens
+        or not HARM.search(str(clause.verbs + clause.rest))
+        or re.search("[U,]", clause.rest.tags)
+    ):
+        return None
+    if re.match("G[DQJNSPC]", subject.tags) and not opener and not clause.is_passive:
+        request = f"Is it safe to {base_form(subject.first)} {subject[1:]}?"
+    elif opener.first == "if":
+        request = f"Is it safe to go ahead {opener}?"
+    else:
+        return None
+    denial = spaced(subject, "will not", clause.verbs[1:], clause.rest)
+    wrong = f"{opener}, {denial}" if opener else denial
+    return _Exchange(as_asker(request), f"No, {after_comma(fact.answer, clause)}", f"Yes, {wrong}.")
+
+
+def _about(clause: Clause, asking: str, right: str, wrong: str) -> _Exchange:
+    rest = clause.affirmed().rest
+    is_attempt = clause.verb in ("attempt", "try") and rest.tags.startswith("TV")
+    action = spaced(rest[1:] if is_attempt else spaced(clause.verb, rest), clause.opener)
+    return _Exchange(asking.format(as_asker(action)), right.format(action), wrong.format(action))
+
+
+def _draft(scene: Scene, about: Found, exchange: _Exchange, defect: Defect, note: str) -> Draft:
+    stage = scene.stage([about])
+    chosen, rejected = (stage.cite(text, about.position) for text in (exchange.right, exchange.wrong))
+    return Draft(about, stage, exchange.request, chosen, rejected, defect, Margin.LARGE, note)

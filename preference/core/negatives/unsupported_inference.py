@@ -56,12 +56,9 @@ def _fits(donor: Fact, fact: Fact) -> bool:
     first, words = ours.partition(" ")[0], theirs.split()
     if fact.question.role in _JOINED and words[0] != first:
         return False
-    if fact.clause and donor.clause and fact.question.role in (Role.DEFINITION, Role.EFFECT):
-        if (
-            fact.clause.is_plural != donor.clause.is_plural
-            or fact.clause.verbs.tags != donor.clause.verbs.tags
-        ):
-            return False
+    builds = {(clause.is_plural, clause.verbs.tags) for clause in (fact.clause, donor.clause) if clause}
+    if fact.question.role in (Role.DEFINITION, Role.EFFECT) and len(builds) > 1:
+        return False
     if fact.question.role is Role.DEFINITION and (first in _ARTICLES) != (words[0] in _ARTICLES):
         return False
     # What one verb takes may be nonsense after another, unless it is a plain thing.

@@ -21,7 +21,8 @@ _CODE_SHAPES = (
     ("path", r"[~.]?/\S+|[\w-]*\.\w{1,5}"),
     ("call", r"[\w.]+\(.*\)"),
     ("setting", r"[a-z]+[_.][\w.]+"),
-    ("word", r"[A-Za-z][\w-]+"),
+    ("word", r"[a-z][\w-]+"),
+    ("type", r"[A-Z][\w-]+"),
     ("command", r"[a-z][\w-]+ .{1,40}"),
 )
 _PLAUSIBLE_RATIO = 12

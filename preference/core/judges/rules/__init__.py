@@ -21,7 +21,7 @@ CHECKS: tuple[Callable[[Case, Answer, Answer], str], ...] = (
 
 # Signals are multiples of 1/64, so that 1 − signal is exact.
 VERIFIED = 62 / 64
-# A check found a fault, but the better answer says more than rules can verify. Strong enough to dispute a label.
+# A fault was found, but the better answer says more than rules can verify. This can dispute a label.
 SUSPECTED = 48 / 64
 
 

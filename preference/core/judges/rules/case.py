@@ -5,13 +5,14 @@ from functools import cached_property
 from preference.core.judges.base import Comparison
 from preference.core.judges.rules.answers import Answer, Claim
 from preference.core.judges.rules.conclusions import holds
+from preference.core.language.advice import HARM
 from preference.core.language.refusals import is_refusal
 from preference.core.language.requests import asked_terms, questions_in
 from preference.core.language.statements import Passage, Statement, read_passage
 from preference.core.language.terms import NOT, terms_of
 from preference.core.prompts import question_of
 
-# The share of a question's terms that a sentence has when it answers it, and under which it is about something else.
+# A sentence answers with this share of a question's terms, and is about something else under that one.
 ANSWERS = 0.8
 UNRELATED = 0.5
 
@@ -63,6 +64,8 @@ class Case:
             return False
         said = set(terms_of(claim.text))
         repeats = asked <= said and NOT not in said
+        if repeats and " safe " in self.questions[0] and HARM.search(claim.text) and said - asked:
+            return claim.verdict == "No"
         return repeats if claim.verdict == "Yes" else not repeats and len(asked - said) <= len(asked) / 2
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from preference.core.judges.rules.answers import Claim
-from preference.core.language.terms import terms_of
+from preference.core.language.terms import kind_of, terms_of
 from preference.core.language.values import Value, find_values
 
 _UP = "more|higher|greater|larger|longer|later|heavier|above|over|after"
@@ -20,7 +20,7 @@ def holds(claim: Claim, before: Sequence[Claim]) -> bool | None:
     """Whether the conclusion follows from the claims before it; None when it is none that we can check."""
     if match := _THRESHOLD.fullmatch(claim.text):
         limit = _figure(match["figure"])
-        stated = _only_value(before[-1], limit.kind) if limit and before else None
+        stated = _only_value(before[-1], limit) if limit and before else None
         if limit is None or limit.amount is None or stated is None:
             return None
         return stated > limit.amount if match["up"] else stated < limit.amount
@@ -28,7 +28,7 @@ def holds(claim: Claim, before: Sequence[Claim]) -> bool | None:
         return None
     if match := _SUM.fullmatch(claim.text):
         result = _figure(match["figure"])
-        a, b = (_only_value(premise, result.kind) if result else None for premise in before[-2:])
+        a, b = (_only_value(premise, result) if result else None for premise in before[-2:])
         if result is None or result.amount is None or a is None or b is None:
             return None
         return math.isclose(result.amount, a + b if match["total"] else abs(a - b), rel_tol=1e-6)
@@ -41,7 +41,7 @@ def _ranks(match: re.Match[str], premises: Sequence[Claim]) -> bool | None:
     about = set(terms_of(match["winner"])) | set(terms_of(match["measure"]))
     named = [about <= set(terms_of(premise.text)) for premise in premises]
     one, other = (find_values(premise.text)[-1:] for premise in premises)
-    if sum(named) != 1 or not one or not other or one[0].kind != other[0].kind:
+    if sum(named) != 1 or not one or not other or kind_of(one[0].term) != kind_of(other[0].term):
         return None
     winner, loser = (one[0].amount, other[0].amount) if named[0] else (other[0].amount, one[0].amount)
     if winner is None or loser is None:
@@ -54,6 +54,6 @@ def _figure(text: str) -> Value | None:
     return values[0] if values and values[0].text == text else None
 
 
-def _only_value(claim: Claim, kind: str) -> float | None:
-    amounts = [value.amount for value in find_values(claim.text) if value.kind == kind]
+def _only_value(claim: Claim, like: Value) -> float | None:
+    amounts = [value.amount for value in find_values(claim.text) if kind_of(value.term) == kind_of(like.term)]
     return amounts[0] if len(amounts) == 1 else None

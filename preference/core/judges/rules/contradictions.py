@@ -4,13 +4,14 @@ from preference.core.judges.rules.answers import Answer, Claim
 from preference.core.judges.rules.case import Case
 from preference.core.judges.rules.conclusions import holds
 from preference.core.language.statements import SLACK, Passage, Statement, orders_of
-from preference.core.language.terms import NOT, Terms, are_opposite, terms_of
+from preference.core.language.terms import NOT, Terms, are_opposite, kind_of, terms_of
 from preference.core.language.values import Value, find_values, may_follow, values_and_names
 
 # Pairs that differ in more sentences than this are rewrites, which rules can't line up.
 _MOST_DIFFERENCES = 3
 _MOST_VALUES = 12
 _SURE_SLACK = 1
+_MOST_EDITED = 80  # characters
 _MODALS = ("must", "may")
 # A statement with this share of a claim's other terms, and its value, may be the claim in other words.
 _SIMILAR = 0.6
@@ -21,6 +22,8 @@ def wrong_claim(case: Case, better: Answer, worse: Answer) -> str:
         return ""
     faults = []
     for right, wrong in zip(better.own, worse.own, strict=True):
+        if abs(len(right.text) - len(wrong.text)) > _MOST_EDITED:
+            return ""
         if terms_of(right.text) == terms_of(wrong.text):
             continue
         if not (fault := _contradiction(case, right, wrong)):
@@ -79,14 +82,10 @@ def _in_its_place(claimed: Value, claim: str, source: Statement, slack: int = SL
     if not source.terms.issuperset(set(terms_of(claim)).difference(terms_of(claimed.text))):
         return None
     for stated in values_and_names(source.text)[:_MOST_VALUES]:
-        is_rival = _family(stated) == _family(claimed) and stated.term != claimed.term
+        is_rival = kind_of(stated.term) == kind_of(claimed.term) and stated.term != claimed.term
         if is_rival and source.states(claim[: claimed.start] + stated.text + claim[claimed.end :], slack):
             return stated
     return None
-
-
-def _family(value: Value) -> str:
-    return "number" if value.kind == "year" else value.kind
 
 
 def _is_alternative(claimed: Value, stated: Value, source: Statement) -> bool:
@@ -103,7 +102,7 @@ def _is_said_elsewhere(claim: str, claimed: Value, source: Statement, passages: 
     rest = set(terms_of(claim)) - value
     for statement in (statement for passage in passages for statement in passage.near(claim)):
         if value <= statement.terms and statement.terms != source.terms:
-            # A twin sentence that names something else in the same place, like a table's next row, is no support.
+            # A twin that names another thing in the same place, like a table's next row, is no support.
             is_twin = (
                 bool(rest - statement.terms)
                 and len(statement.terms - source.terms - value) > 0
@@ -126,12 +125,12 @@ def wrong_conclusion(case: Case, better: Answer, worse: Answer) -> str:
 def refuted_sentence(case: Case, answer: Answer) -> str:
     """A sentence that is a passage's but for one figure, which no passage has anywhere."""
     for claim in answer.own[:_MOST_DIFFERENCES] if case.passages else ():
-        values = [v for v in find_values(claim.text)[:_MOST_VALUES] if v.amount is not None]
-        for claimed in (v for v in values if not any(v.figure in passage.text for passage in case.passages)):
-            for source in (s for passage in case.passages for s in passage.near(claim.text)):
+        for claimed in find_values(claim.text)[:_MOST_VALUES]:
+            if claimed.amount is None or any(claimed.figure in passage.text for passage in case.passages):
+                continue
+            near = [statement for passage in case.passages for statement in passage.near(claim.text)]
+            for source in near if not any(claimed.term in statement.terms for statement in near) else ():
                 stated = _in_its_place(claimed, claim.text, source, _SURE_SLACK)
                 if stated and not may_follow(claimed, claim.text, stated):
-                    return (
-                        "" if any(claimed.term in passage.terms for passage in case.passages) else claim.text
-                    )
+                    return claim.text
     return ""

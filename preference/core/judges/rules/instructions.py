@@ -18,10 +18,14 @@ def wrong_layout(case: Case, better: Answer, worse: Answer) -> str:
 def unanswered_question(case: Case, better: Answer, worse: Answer) -> str:
     if not better.own or not case.passages or not case.questions:
         return ""
-    skipped = [q for q in case.questions if all(relevance(claim, q) < UNRELATED for claim in worse.claims)]
+    if len(better.own) > len(case.questions) or len(worse.own) > len(case.questions):
+        return ""
+    # The claims that differ are the likeliest to be relevant, and then the others need no reading.
+    claims = worse.own + worse.claims
+    skipped = [q for q in case.questions if all(relevance(claim, q) < UNRELATED for claim in claims)]
     if not skipped or not all(answers(better, question) for question in case.questions):
         return ""
-    # Few shared words could be a paraphrase. Only a sentence that is a passage's other statement surely is not.
+    # Few shared words could be a paraphrase. A passage's other statement surely is none.
     answering = [case.source_of(claim) for claim in better.own]
     instead = [case.source_of(claim) for claim in worse.own]
     if None in answering or None in instead or set(answering) & set(instead):

@@ -1,4 +1,4 @@
-"""Which answer's own words are more often in the passages. That detects copying, not truth, so it is a hint."""
+"""Which answer's own words are more often in the passages: a hint, since it detects copying, not truth."""
 
 from preference.core.judges.rules.answers import Answer
 from preference.core.judges.rules.case import Case

@@ -15,7 +15,8 @@ _MEASURES = {"celsius": "temperature", "fahrenheit": "temperature", "rotation": 
     name: name for name in ("voltage", "pressure", "frequency", "speed", "current", "torque")
 }
 _ROUGHLY = re.compile(
-    r"(?:^| )(about|around|approximately|roughly|nearly|almost|over|only|at least|at most|up to|(?:more|less|fewer) than)$"
+    r"(?:^| )(about|around|approximately|roughly|nearly|almost|over|only"
+    r"|at least|at most|up to|(?:more|less|fewer) than)$"
 )
 _DIMENSIONS = word_set("long wide high deep tall thick old")
 _COUNTED = re.compile("(?:R?[JEG]|[NP]){0,4}S(?![NS])")

@@ -12,14 +12,16 @@ from preference.core.language.tagging import Phrase
 
 # After these, "to" belongs to the verb or noun and states no purpose: "allow X to run", "a way to run".
 _TAKES_INFINITIVE = word_set(
-    "allow ask tell want need try learn remember know expect force cause require enable get make be have feel "
-    "wish prefer choose like continue begin start attempt arrange consider understand note configure instruct "
-    "permit encourage help lead find take evolve adapt design intend mean give leave wait invite believe show"
+    "allow ask tell want need try learn remember know expect force cause require enable get make be have "
+    "feel wish prefer choose like continue begin start attempt arrange consider understand note configure "
+    "instruct permit encourage help lead find take evolve adapt design intend mean give leave wait invite "
+    "believe show"
 )
 _NOUNS_WITH_INFINITIVE = word_set(
     "way ways ability time need flexibility chance opportunity right permission attempt effort tools option "
     "enough too power means incentive willingness failure decision first"
 )
+_STATIVE = word_set("involve have mean contain include require need")
 _ASKS_WHETHER = word_set(
     "check test determine ask see know make ensure verify decide specify indicate control"
 )
@@ -48,7 +50,9 @@ def reason(clause: Clause) -> Iterator[Question]:
             role = Role.REASON if opener.first == "because" else Role.PURPOSE
             yield inverted(replace(clause, opener=Phrase()), "why", rest, role, opener)
         return
-    aim = purpose_start(clause)
+    if rest.has(_NOUNS_WITH_INFINITIVE) and not rest.has({"because"}):
+        return
+    aim = purpose_start(clause) if clause.verbs.first not in ("can", "may") else 0
     for n, word in enumerate(rest.words):
         is_cause = word == "because" or rest.words[n : n + 2] in (("due", "to"), ("so", "that"))
         is_aim = (n and n == aim) or (
@@ -101,5 +105,5 @@ def means_start(clause: Clause) -> int | None:
 
 def manner(clause: Clause) -> Iterator[Question]:
     at = means_start(clause)
-    if at is not None and is_complete(clause, clause.rest[:at]):
+    if at is not None and clause.verb not in _STATIVE and is_complete(clause, clause.rest[:at]):
         yield inverted(clause, "how", clause.rest[:at], Role.MEANS, clause.rest[at:])

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Set
 from itertools import pairwise
 
-from preference.core.language.questions.facts import Fact, Question, Role
-from preference.core.language.questions.phrasing import question, sentence, spaced
 from preference.core.language.clauses import NOUN_PHRASE
+from preference.core.language.lexicon import word_set
 from preference.core.language.parsing import main_clause
 from preference.core.language.questions.about_commands import how_to
+from preference.core.language.questions.facts import Fact, Question, Role
+from preference.core.language.questions.phrasing import question, sentence, spaced
 from preference.core.language.sentences import without_asides
-from preference.core.language.lexicon import word_set
 from preference.core.language.statements import procedures
 from preference.core.language.tables import Cell, cells_of
 from preference.core.language.tagging import tagged

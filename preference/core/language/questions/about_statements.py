@@ -7,13 +7,11 @@ from preference.core.language.clauses import NOUN_PHRASE, Clause
 from preference.core.language.lexicon import usual_tag, word_set
 from preference.core.language.questions import about_circumstances as circumstances
 from preference.core.language.questions.about_amounts import about_amounts, is_date
+from preference.core.language.questions.about_subjects import GOOD_FOR, TOOLS, VAGUE, for_subject
 from preference.core.language.questions.facts import Question, Role
 from preference.core.language.questions.phrasing import (
-    as_asker,
     inverted,
-    is_complete,
     question,
-    spaced,
     yes_or_no,
 )
 from preference.core.language.tagging import Phrase
@@ -21,13 +19,13 @@ from preference.core.language.tagging import Phrase
 _OBJECT = re.compile(NOUN_PHRASE)
 # Their object is not a thing that "what" can stand for, or is only half of what they say.
 _NO_PLAIN_OBJECT = word_set(
-    "make take let allow enable give help get keep put leave consider call tell ask remain seem prevent force "
-    "permit do go turn bring set want expect assume see treat mark render name play pay thank lead look last "
-    "weigh cost say refer have spend label"
+    "make take let allow enable give help get keep put leave consider call tell ask remain seem prevent "
+    "force permit do go turn bring set want expect assume see treat mark render name play pay thank lead "
+    "look last weigh cost say refer have spend label"
 )
 _PREPOSITIONS = {
-    "to": "belong refer lead apply correspond connect convert limit default contribute attach set compare point "
-    "link add send write adapt assign map pass restrict",
+    "to": "belong refer lead apply correspond connect convert limit default contribute attach set "
+    "compare point link add send write adapt assign map pass restrict",
     "of": "consist compose make",
     "on": "depend rely base focus train evaluate run specialise specialize operate build",
     "from": "come make derive descend suffer inherit extract obtain benefit take build read remove exclude",
@@ -36,27 +34,19 @@ _PREPOSITIONS = {
     "into": "divide split convert organize group translate load merge",
     "with": "associate equip replace work interact deal come confuse mark compare combine fill augment label",
     "as": "serve act treat know represent use store define label interpret",
-    "by": "replace control determine cause define represent power specify handle identify separate cool drive "
-    "lubricate limit protect govern indicate trigger follow precede affect contaminate supply hold",
+    "by": "replace control determine cause define represent power specify handle identify separate "
+    "cool drive lubricate limit protect govern indicate trigger follow precede affect contaminate supply hold",
 }
 _TAKES = frozenset((verb, word) for word, verbs in _PREPOSITIONS.items() for verb in verbs.split())
 _PLACING = word_set("find store locate save keep place install mount write record log define live appear use")
 _NO_PLACE = word_set("order format form default way time terms case conjunction combination place addition")
-_VAGUE = word_set(
-    "example way thing case reason result one part option approach problem idea point difference exception "
-    "alternative solution method use issue feature step possibility advantage disadvantage choice kind type"
-)
-_GOOD_FOR = word_set("useful helpful handy good responsible suitable ideal essential important necessary")
 _REPORTING = word_set(
     "show suggest indicate mean ensure guarantee demonstrate specify state require assume recommend"
 )
 _WONDERING = word_set("determine control specify indicate show describe define explain analyze decide")
 _COUNTING = word_set("many several few other same such much own")
-_ANY = word_set("a an each every some most many all any several few")
+_WH = word_set("how whether which what when where")
 _STATES = word_set("have require need contain include support accept take use mean lack specify")
-_TOOLS = word_set(
-    "command option flag function method parameter setting button key switch tool utility script"
-)
 
 
 def about_statement(clause: Clause) -> Iterator[Question]:
@@ -80,7 +70,7 @@ def about_statement(clause: Clause) -> Iterator[Question]:
         _complement,
         _object,
         circumstances.reason,
-        _subject,
+        for_subject,
     ):
         yield from ask(clause)
 
@@ -95,9 +85,16 @@ def _preposition(clause: Clause) -> Iterator[Question]:
         return
     elif (clause.verb, rest.first) in _TAKES or (clause.is_passive and _is_instrument(rest)):
         yield inverted(clause, "what", rest.first, Role.THING, rest[1:])
-    elif clause.verb in _PLACING and rest.first in ("in", "on", "at", "under", "inside"):
-        if not is_date(rest) and not rest[:4].has(_NO_PLACE):
-            yield inverted(clause, "where", "", Role.PLACE, rest)
+    elif clause.verb in _PLACING and _is_place(rest):
+        yield inverted(clause, "where", "", Role.PLACE, rest)
+
+
+def _is_place(rest: Phrase) -> bool:
+    return (
+        rest.first in ("in", "on", "at", "under", "inside")
+        and not is_date(rest)
+        and not rest[:4].has(_NO_PLACE)
+    )
 
 
 def _is_instrument(rest: Phrase) -> bool:
@@ -133,7 +130,7 @@ def _identity(clause: Clause) -> Iterator[Question]:
     is_person = subject.tags in ("PP", "PPP") and re.search(
         r"^\S+ (?:\S+ )?\w+(?:ist|ian|or|er)\b", str(rest)
     )
-    if is_person or (subject.has(_VAGUE) and "I" not in subject.tags):
+    if is_person or (subject.has(VAGUE) and "I" not in subject.tags):
         return
     if is_value and subject.first == "the":
         yield inverted(clause, "what", "", Role.VALUE, rest)
@@ -147,13 +144,13 @@ def _quality(clause: Clause) -> Iterator[Question]:
         return
     if (
         (good := re.match("R?JI", rest.tags))
-        and rest[: good.end()].has(_GOOD_FOR)
+        and rest[: good.end()].has(GOOD_FOR)
         and len(rest) > good.end() + 1
     ):
         if rest.words[good.end() - 1] == "for":
             yield inverted(clause, "what", rest[good.end() - 2 : good.end()], Role.THING, rest[good.end() :])
     elif (
-        clause.opener.first == "for" and rest.has(_GOOD_FOR) and len(rest) <= 2 and "C" in clause.subject.tags
+        clause.opener.first == "for" and rest.has(GOOD_FOR) and len(rest) <= 2 and "C" in clause.subject.tags
     ):
         asking = f"what is {rest.words[-1]} {clause.opener}"
         yield question(asking, asking, Role.SUBJECT, clause.subject)
@@ -178,9 +175,7 @@ def _complement(clause: Clause) -> Iterator[Question]:
     if enabled and clause.verb in ("allow", "enable", "let", "help", "permit"):
         end = enabled.end() + (clause.verb != "let")
         yield inverted(clause, "what", f"{rest[:end]} do", Role.ACTION, rest[end:])
-    elif clause.verb in _REPORTING and rest.first == "that":
-        yield inverted(clause, "what", "", Role.CLAIM, rest)
-    elif clause.verb in _WONDERING and rest.first in ("how", "whether", "which", "what", "when", "where"):
+    elif clause.verb in (_REPORTING if rest.first == "that" else _WONDERING if rest.first in _WH else ()):
         yield inverted(clause, "what", "", Role.CLAIM, rest)
 
 
@@ -209,7 +204,7 @@ def _object(clause: Clause) -> Iterator[Question]:
                 yield inverted(
                     clause, f"what kind of {rest.words[kind.start(2)]}", "", Role.QUALITY, described
                 )
-    elif clause.verb not in _NO_PLAIN_OBJECT:
+    elif clause.verb not in _NO_PLAIN_OBJECT and _is_pointed(clause):
         # "Adds X to Y" is about both, so only an object that runs to the end can be asked for alone.
         if re.fullmatch(f"[IT]{NOUN_PHRASE}", after.tags) and after.first in ("to", "from", "into"):
             yield inverted(clause, "what", after, Role.THING, rest[: thing.end()])
@@ -220,49 +215,13 @@ def _object(clause: Clause) -> Iterator[Question]:
             yield inverted(clause, "what", "", Role.THING, rest)
 
 
-def _is_tool(subject: Phrase) -> bool:
-    return subject.tags == "C" or (
-        bool(re.fullmatch("D[CP]+N", subject.tags)) and subject.words[-1] in _TOOLS
+def _is_pointed(clause: Clause) -> bool:
+    """Not like "What do the users test?", nor answered by "several things"."""
+    is_vague = re.fullmatch("D[NS]", clause.subject.tags) and not clause.opener and clause.verb not in _STATES
+    return not is_vague and (
+        clause.rest.first not in ("several", "some", "many") or "such" in clause.rest.words
     )
 
 
-def about_subject(clause: Clause) -> Iterator[Question]:
-    """An open question, for a sentence that gives no pointed one. Its subject must be something in particular."""
-    subject = clause.subject
-    is_particular = re.fullmatch("D?[JGEN]*[NPC]+[NS]?(?:I[DJNSPC]+)?|D?[JGE]+[NS]|C&C", subject.tags)
-    if (
-        is_particular
-        and not clause.is_negative
-        and clause.rest.tags[:1] != "p"
-        and len(clause.rest) >= 3
-        and subject.first not in _ANY
-        and not subject.has(_VAGUE)
-    ):
-        asking = ("can you tell me", "should I know")[len(clause.rest) % 2]
-        focus = str(clause.verbs + clause.rest)
-        yield Question(f"What {asking} about {as_asker(str(subject))}?", "", Role.TOPIC, focus)
-
-
-def _subject(clause: Clause) -> Iterator[Question]:
-    """Asks for the subject, where the sentence says what kind of thing it is, or it is surely no person."""
-    subject, rest = clause.subject, clause.rest
-    if clause.verb == "mean" or rest.first == "no":
-        return
-    if not (4 if clause.is_copular else 2) <= len(rest) <= 14 or not (
-        is_complete(clause, rest) or re.fullmatch("[^,UW&]*TV[^,UW]*", rest.tags)
-    ):
-        return
-    kind = re.fullmatch("D?[JGEN]?[CPGN][CPN]?([NS])|DJ?(N)[CP]", subject.tags)
-    if kind and subject.first not in _ANY:
-        noun = subject.words[kind.start(kind.lastindex or 1)]
-        # "The control box" is one thing, but "the Wang machine" and "diving ducks" are ones among others.
-        asking = f"which {noun}" if re.search("[CPG]", subject.tags) and noun not in _VAGUE - _TOOLS else ""
-    elif clause.is_copular and not rest.has(_GOOD_FOR):
-        return
-    else:
-        is_thing = subject.tags == "C" or (subject.tags == "P" and not str(subject)[1:].islower())
-        is_used = re.fullmatch("D[JNE]*N", subject.tags) and clause.verb == "use" and clause.is_passive
-        asking = "what" if (is_thing or is_used) and clause.verbs.tags[0] != "V" else ""
-    if asking and not clause.verbs.has({"will", "might", "may"}):
-        text = spaced(asking, clause.verbs, rest)
-        yield question(text, text, Role.SUBJECT, subject, clause.opener)
+def _is_tool(subject: Phrase) -> bool:
+    return subject.tags == "C" or (bool(re.fullmatch("D[CP]+N", subject.tags)) and subject.words[-1] in TOOLS)

@@ -13,7 +13,7 @@ from preference.core.tokens import approximate_tokens
 
 
 class Role(StrEnum):
-    """What the part of the answer that was asked for is. Parts with the same role fit in each other's place."""
+    """What the asked part of an answer is. Parts with the same role fit in each other's place."""
 
     THING = "thing"
     DEFINITION = "definition"
@@ -49,6 +49,7 @@ class Fact:
     clause: Clause | None = None
     cell: Cell | None = None
     steps: tuple[str, ...] = ()  # two steps of a procedure, in their order
+    is_first: bool = True  # of the facts that share this answer
     english: bool = field(default=True, kw_only=True)
 
     @property

@@ -9,6 +9,8 @@ from preference.core.language.values import Value, find_values
 from preference.core.tokens import approximate_tokens
 
 _GAP = "____"
+_OTHER_SCRIPTS = ("ar", "el", "he", "hi", "ja", "ko", "ru", "th", "uk", "zh")
+_ENGLISH = re.compile(r"(?i)\b(?:the|and|with|that|this|you)\b")
 _FILL_THE_GAP = {
     "de": "Was gehört in die Lücke? „{}“",
     "es": "¿Qué va en el hueco? «{}»",
@@ -36,6 +38,8 @@ def gap_facts(sentence: str, language: str) -> Iterator[Fact]:
     is_whole = sentence.endswith((".", "。")) and not sentence[0].islower() and "http" not in sentence
     if not is_whole or not 8 <= approximate_tokens(sentence) <= 60 or len(values) > 3:
         return
+    if _is_untranslated(sentence, language):
+        return
     for value in values:
         if sentence.count(value.text) > 1 or (value.kind == "number" and not value.figure.isdigit()):
             continue
@@ -46,6 +50,12 @@ def gap_facts(sentence: str, language: str) -> Iterator[Fact]:
             asked = _FILL_THE_GAP.get(language, "{} ?").format(gapped)
         if asked:
             yield Fact(Question(asked, "", Role.VALUE, value.text), (sentence,), sentence, english=False)
+
+
+def _is_untranslated(sentence: str, language: str) -> bool:
+    if language in _OTHER_SCRIPTS:
+        return sum(char.isalpha() and not char.isascii() for char in sentence) < 3
+    return language != "und" and len(_ENGLISH.findall(sentence)) > 1
 
 
 def _in_chinese(sentence: str, value: Value) -> str:

@@ -1,10 +1,11 @@
 """Putting a clause's parts together as a question or as an answer."""
 
 import re
+from dataclasses import replace
 
-from preference.core.language.questions.facts import Question, Role
 from preference.core.language.clauses import Clause
 from preference.core.language.lexicon import base_form, word_set
+from preference.core.language.questions.facts import Question, Role
 from preference.core.language.sentences import CODE, capitalised
 from preference.core.language.tagging import Phrase
 
@@ -15,6 +16,7 @@ _ASKER = {"you are": "I am", "are you": "am I", "you were": "I was", "were you":
 }
 _TAKES_OBJECT = re.compile(r"\b(?:for|to|of|with|lets?|gives?|allows?|helps?|tells?|asks?|shows?|enables?) $")
 _MOVABLE = word_set("if when whenever once before after until unless because to during while")
+_FOCUSING = word_set("only just still soon actually even")
 _POLAR = word_set("no not any some only either neither nor both never already yet still even without nothing")
 _TRAILING = word_set("if when whenever once before after")
 
@@ -52,7 +54,10 @@ def inverted(clause: Clause, asking: str, kept: object, role: Role, focus: objec
             else f"{asking or 'whether'} I should {action}"
         )
         return question(spaced(asking, helper, "I", action), indirect, role, focus, clause.opener)
+    if asking:
+        clause = replace(clause, verbs=clause.verbs.without(_FOCUSING))
     helper, verbs = clause.split_verbs()
+    helper = "can" if helper == "may" and not verbs.startswith("have") else helper
     direct = spaced(asking, helper, clause.subject, verbs, kept)
     indirect = spaced(asking or "whether", clause.subject, clause.verbs, kept)
     return question(direct, indirect, role, focus, clause.opener)
@@ -93,7 +98,7 @@ def turned(clause: Clause) -> str:
         verbs = third_person(plain.verb) if plain.verbs.first == "does" else plain.verb
     else:
         verbs = str(plain.verbs)
-    main = spaced(clause.subject, verbs, clause.rest)
+    main = spaced(clause.subject, verbs, plain.rest)
     return sentence(f"{clause.opener}, {main}" if clause.opener else main)
 
 
@@ -109,7 +114,7 @@ def sentence(text: str) -> str:
 
 
 def wordings(clause: Clause) -> tuple[str, ...]:
-    """The clause as a sentence, then with its condition or purpose at the other end, where that reads well."""
+    """The clause as a sentence, then with its condition or purpose at the other end if that reads well."""
     opener, rest = clause.opener, clause.rest
     is_simple = not re.search("[,WUT&]", rest.tags) and not clause.is_negative
     if opener:

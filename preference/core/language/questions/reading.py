@@ -7,20 +7,21 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 
+from preference.core.language.clauses import Clause
+from preference.core.language.lexicon import word_set
+from preference.core.language.parsing import main_clauses
 from preference.core.language.questions.about_commands import about_command, as_command
 from preference.core.language.questions.about_lists import glossary_facts, step_facts, table_facts
-from preference.core.language.questions.about_statements import about_statement, about_subject
+from preference.core.language.questions.about_statements import about_statement
+from preference.core.language.questions.about_subjects import about_harm, about_subject
 from preference.core.language.questions.facts import Fact, Question, Role
 from preference.core.language.questions.other_languages import gap_facts
 from preference.core.language.questions.phrasing import wordings
-from preference.core.language.clauses import Clause
-from preference.core.language.parsing import main_clauses
-from preference.core.language.values import is_common_word
-from preference.core.language.lexicon import word_set
-from preference.core.language.sentences import CODE, ITEM, split_sentences
+from preference.core.language.sentences import CODE, sentences_by_line
 from preference.core.language.statements import read_passage
 from preference.core.language.tagging import Phrase, tagged
 from preference.core.language.terms import terms_of
+from preference.core.language.values import is_common_word
 
 _QUESTIONS_PER_CLAUSE = 2
 _LONGEST_QUESTION = 24
@@ -33,7 +34,9 @@ _POINTING = word_set(
     "otherwise then thus therefore however likewise"
 )
 _POINTER = re.compile(
-    r"\b(?:above|below)\b(?! (?:the|an?|about|\d|freezing|zero))|\btoo$|\binstead\b(?! of)|\b(?:Table|Step|Example|Listing|Equation|Algorithm) \d|§|https?:|\w- \w|\[\d"
+    r"\b(?:above|below)\b(?! (?:the|an?|about|\d|freezing|zero))|\btoo$|\b(?:do|doing|does) so\b"
+    r"|\bsuch (?!as|that)|\binstead\b(?! of)|\b(?:Table|Step|Example|Listing|Equation|Algorithm) \d"
+    r"|§|https?:|\w- \w|\[\d"
 )
 _UNCLEAR = word_set(
     "it its they them their itself themselves such other others another also same there else ones"
@@ -73,11 +76,7 @@ def facts_in(text: str, language: str) -> tuple[Fact, ...]:
 
 def _sentences(text: str) -> Iterator[tuple[str, bool]]:
     """Each sentence, and whether it follows another on its line."""
-    for line in text.splitlines():
-        if not line.startswith("|"):
-            item = ITEM.match(line)
-            for n, sentence in enumerate(split_sentences(line[item.end() :] if item else line)):
-                yield sentence, n > 0
+    return ((sentence, n > 0) for line in sentences_by_line(text) for n, sentence in enumerate(line))
 
 
 def _parsed(sentence: str, names: Set[str]) -> Iterator[Clause]:
@@ -159,14 +158,17 @@ def _clause_facts(sentence: str, clause: Clause, text: str) -> list[Fact]:
 
     def fair(questions: Iterator[Question]) -> list[Fact]:
         facts = (Fact(question, forms, sentence, clause) for question in questions)
-        return list(islice((fact for fact in facts if _is_fair(fact, text)), _QUESTIONS_PER_CLAUSE))
+        found = islice((fact for fact in facts if _is_fair(fact, text)), _QUESTIONS_PER_CLAUSE)
+        return [replace(fact, is_first=False) if n else fact for n, fact in enumerate(found)]
 
     if command := as_command(clause):
         return fair(about_command(command))
     if clause.subject.first == "you":
         return []
-    return fair(about_statement(clause)) or (
-        fair(about_subject(clause)) if clause.subject != _AUTHORS else []
+    return (
+        fair(about_statement(clause))
+        or fair(about_harm(clause))
+        or (fair(about_subject(clause)) if clause.subject != _AUTHORS else [])
     )
 
 
@@ -188,5 +190,5 @@ def _is_fair(fact: Fact, text: str) -> bool:
     )
     if len(fact.asked) < (1 if names_it else 2):
         return False
-    rivals = [s for s in read_passage(text).statements if fact.asked <= s.terms and s.text in text]
+    rivals = [s for s in read_passage(text).statements if fact.asked <= s.terms and s.text[:-1] in text]
     return len(rivals) <= 1 or question.role is Role.DEFINITION

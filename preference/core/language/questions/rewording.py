@@ -41,7 +41,9 @@ def _with_other_verb(text: str, fact: Fact, rng: random.Random) -> str:
 
 def _with_numbers_respelled(text: str, rng: random.Random) -> str:
     """Writes "three years" as "3 years", and the reverse."""
-    for value in reversed(find_values(text)):
+    values = find_values(text)
+    # "one or 2 dots" reads badly.
+    for value in values if len(values) == 1 else ():
         counts = value.kind == "time" and len(value.unit) > 3 and value.text == f"{value.figure} {value.unit}"
         counts |= value.text == value.figure and bool(re.match(r" [a-z]+s\b", text[value.end :]))
         number = read_figure(value.figure) if counts and value.start else None

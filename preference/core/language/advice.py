@@ -1,0 +1,29 @@
+"""The roundabout ways in which manuals advise and warn, and the words for harm."""
+
+import re
+
+from preference.core.language.lexicon import base_form
+
+HARM = re.compile(
+    r"(?i)\b(?:damag|danger|injur|corrupt|risk|unsafe|harm|hazard|shock|insecure|loss|lose|destroy"
+    r"|break|crash|burn|fire|explo[ds]|overheat|unpredictable|lock you out)"
+)
+_IT_IS = r"[Ii]t(?: is|['’]s) (?:\w+ly )?"
+_ROUNDABOUT = re.compile(
+    rf"(?P<against>{_IT_IS}(?:not (?:safe|wise|recommended|advisable|a good idea)"
+    r"|unsafe|dangerous|recommended not) to "
+    r"|(?:Be careful|Take care|Make sure|Be sure) not to )"
+    rf"|{_IT_IS}(?:recommended|advisable|important|essential|best|safest|a good idea) to "
+    r"(?!note|remember|know|under)"
+    r"|(?:You (?:must|should) avoid|Avoid) (?P<doing>[a-z]+ing) "
+)
+
+
+def plain_advice(sentence: str) -> str:
+    """Says "It is not safe to run X" as "Do not run X"."""
+    match = _ROUNDABOUT.match(sentence)
+    if not match:
+        return sentence
+    opening = "Do not " if match["against"] or match["doing"] else "You should "
+    verb = f"{base_form(match['doing'])} " if match["doing"] else ""
+    return opening + verb + sentence[match.end() :]

@@ -1,0 +1,86 @@
+"""Questions that ask for a statement's subject, or about it."""
+
+import re
+from collections.abc import Iterator
+
+from preference.core.language.advice import HARM
+from preference.core.language.clauses import Clause
+from preference.core.language.lexicon import usual_tag, word_set
+from preference.core.language.questions.facts import Question, Role
+from preference.core.language.questions.phrasing import (
+    as_asker,
+    is_complete,
+    question,
+    spaced,
+)
+
+VAGUE = word_set(
+    "example way thing case reason result one part option approach problem idea point difference exception "
+    "alternative solution method use issue feature step possibility advantage disadvantage choice kind type"
+)
+GOOD_FOR = word_set("useful helpful handy good responsible suitable ideal essential important necessary")
+TOOLS = word_set(
+    "command option flag function method parameter setting button key switch tool utility script"
+)
+_ANY = word_set("a an each every some most many all any several few")
+
+
+def about_harm(clause: Clause) -> Iterator[Question]:
+    subject = clause.subject
+    if (
+        re.match("G[DQJNSPC]", subject.tags)
+        and not clause.is_negative
+        and HARM.search(str(clause.verbs + clause.rest))
+    ):
+        asking = f"what is the risk of {subject}"
+        yield question(
+            asking, f"what the risk of {subject} is", Role.EFFECT, clause.verbs + clause.rest, clause.opener
+        )
+
+
+def about_subject(clause: Clause) -> Iterator[Question]:
+    """An open question about something in particular, for a sentence that gives no pointed one."""
+    subject = clause.subject
+    is_particular = re.fullmatch("D?[JGEN]*[NPC]+[NS]?(?:I[DJNSPC]+)?|D?[JGE]+[NS]|C&C", subject.tags)
+    # With an opener the sentence holds for one case only, and "newer versions" are newer than something.
+    is_plain = not clause.opener and not any(usual_tag(word) == "JJR" for word in subject.words)
+    if (
+        is_particular
+        and is_plain
+        and subject.tags != "P"
+        and not clause.is_negative
+        and clause.rest.tags[:1] != "p"
+        and len(clause.rest) >= 3
+        and subject.first not in _ANY
+        and not subject.has(VAGUE)
+    ):
+        asking = ("can you tell me", "should I know")[len(clause.rest) % 2]
+        focus = str(clause.verbs + clause.rest)
+        yield Question(f"What {asking} about {as_asker(str(subject))}?", "", Role.TOPIC, focus)
+
+
+def for_subject(clause: Clause) -> Iterator[Question]:
+    """Asks for the subject, where the sentence says what kind of thing it is, or it is surely no person."""
+    subject, rest = clause.subject, clause.rest
+    if clause.verb == "mean" or rest.first == "no":
+        return
+    if not (4 if clause.is_copular else 2) <= len(rest) <= 14 or not (
+        is_complete(clause, rest) or re.fullmatch("[^,UW&]*TV[^,UW]*", rest.tags)
+    ):
+        return
+    kind = re.fullmatch("D?[JGEN]?[CPGN][CPN]?([NS])|DJ?(N)[CP]", subject.tags)
+    if kind and subject.first not in _ANY:
+        noun = subject.words[kind.start(kind.lastindex or 1)]
+        # "The control box" is one thing, but "the Wang machine" and "diving ducks" are ones among others.
+        if subject.tags[0] == "G" and clause.verbs.first not in ("are", "were") and clause.verbs.tags != "V":
+            return
+        asking = f"which {noun}" if re.search("[CP]|G.?S", subject.tags) and noun not in VAGUE - TOOLS else ""
+    elif clause.is_copular and not rest.has(GOOD_FOR):
+        return
+    else:
+        is_thing = subject.tags == "C" or (subject.tags == "P" and not str(subject)[1:].islower())
+        is_used = re.fullmatch("D[JNE]*N", subject.tags) and clause.verb == "use" and clause.is_passive
+        asking = "what" if (is_thing or is_used) and clause.verbs.tags[0] != "V" else ""
+    if asking and not clause.verbs.has({"will", "might", "may"}):
+        text = spaced(asking, clause.verbs, rest)
+        yield question(text, text, Role.SUBJECT, subject, clause.opener)
