@@ -4,10 +4,14 @@ The lists are read as files: importing either package would cost a second and br
 """
 
 import gzip
+import re
 from bisect import bisect_left
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
+
+# Manuals coin verbs such as "overwrite" and "unmount".
+_PREFIXED = re.compile(r"((?:over|re|un|pre|de|auto)-?)([a-z]{4,15})")
 
 
 @cache
@@ -28,6 +32,8 @@ def _entries(lines: list[str], prefix: str) -> list[str]:
 def readings(word: str) -> dict[str, str]:
     """What a lower-case word can be (noun, verb, adj, adv), each with its dictionary form."""
     entries = _entries(_lines("lemminflect", "resources/lemma_lu.csv.gz"), word + ",")
+    if not entries and (made := _PREFIXED.fullmatch(word)) and (verb := readings(made[2]).get("verb")):
+        return {"verb": made[1] + verb}
     return {kind: lemmas.split("/")[0] for kind, lemmas in (entry.split(",") for entry in entries)}
 
 
@@ -36,6 +42,11 @@ def usual_tag(word: str) -> str:
     """The Penn Treebank tag that the word has most often, or "" for an unknown word."""
     entries = _entries(_lines("textblob", "en/en-lexicon.txt"), word + " ")
     return entries[0].split()[0] if entries else ""
+
+
+def is_common_word(word: str) -> bool:
+    lower = word.lower()
+    return bool(readings(lower.rpartition("-")[2])) or usual_tag(lower) not in ("", "NN", "NNP", "NNS", "FW")
 
 
 def base_form(verb: str) -> str:

@@ -41,7 +41,7 @@ _NEXT_CLAUSE = (
 _TAIL = re.compile(rf";|,&?W|,U|(?<!G),G|,I[WG]|,R?E[IT]|{_PREDICATE}|{_NEXT_CLAUSE}")
 _TAIL_WORDS = word_set(
     "but so as with e.g i.e especially particularly not then thus often usually typically even for "
-    "depending however"
+    "depending rather however"
 )
 _LINKING = word_set("also then therefore thus")
 _JOINING = word_set("; and but while whereas although though")
@@ -155,6 +155,8 @@ def _is_whole(rest: Phrase, after: Phrase) -> bool:
         "-",
     ):
         return False
+    if after and rest.words[-1:] in (("using",), ("including",), ("like",), ("as",), ("with",)):
+        return False
     # A list that stops before its "and" was cut in the middle.
     is_cut = (
         "," in rest.tags and "&" not in rest.tags[rest.tags.rfind(",") :] and re.match(",?[&GE]", after.tags)
@@ -170,6 +172,8 @@ def _agrees(clause: Clause) -> bool:
         return True
     at = len(clause.verbs) - len(clause.verbs.tags.lstrip("R"))
     word, tag = clause.verbs.words[at], clause.verbs.tags[at]
+    if clause.verb == "use" and not clause.is_passive and clause.rest.tags.startswith(("I", "T")):
+        return False  # "The value npm uses for X" is no clause
     if tag == "V":
         return clause.is_plural
     if tag == "E":

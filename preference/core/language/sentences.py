@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from preference.core.language.lexicon import word_set
+from preference.core.language.lexicon import is_common_word, word_set
 
 CODE = r"`[^`\n]{1,120}`"
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
@@ -91,9 +91,9 @@ def without_links(sentence: str) -> str:
 
 
 def capitalised(text: str) -> str:
-    """With a capital first letter, unless the first word is spelled like `iRobot` or `v3`."""
+    """With a capital first letter, unless the first word is a name such as npm or iRobot."""
     first = text.partition(" ")[0].rstrip(",")
-    plain = first.islower() and not any(char.isdigit() or char in "._/" for char in first)
+    plain = first.islower() and is_common_word(re.split("['’-]", first)[0])
     return text[0].upper() + text[1:] if plain else text
 
 

@@ -11,10 +11,9 @@ from collections.abc import Set
 from dataclasses import dataclass
 from functools import lru_cache
 
-from preference.core.language.lexicon import readings, usual_tag, word_set
+from preference.core.language.lexicon import is_common_word, readings, usual_tag, word_set
 from preference.core.language.sentences import CODE
 from preference.core.language.units import NUMBER_WORDS, SCALES, UNITS
-from preference.core.language.values import is_common_word
 
 _CLOSED = {
     word: tag
@@ -189,6 +188,8 @@ def _in_context(word: str, usual: str, verb: str, before: str, after: str) -> st
     if previous in "pW":
         return verb if previous == "p" or usual == verb or takes_object else other
     agrees = previous in ("NPC" if verb == "Z" else "S") or (previous in NOUNS and usual == verb == "Z")
+    if agrees and after[0] == "," and re.fullmatch("U[DQJNSPC]+", before):
+        return verb  # "If the fuse blows," has no other word to be its verb
     is_first_verb = not re.search("[BMHOVZ][^,;UW&]*$", before)
     acts = usual == verb or after[0] in "DQC#pW" or (_is_often_verb(word) and after[0] not in ".,&VZ")
     return verb if agrees and is_first_verb and acts else other

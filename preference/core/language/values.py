@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from preference.core.language.lexicon import readings, usual_tag
+from preference.core.language.lexicon import is_common_word
 from preference.core.language.sentences import CODE
 from preference.core.language.units import (
     CHINESE_NUMBERS,
@@ -159,11 +159,6 @@ def values_and_names(sentence: str) -> tuple[Value, ...]:
         if len(text) > 1 and not any(value.start < match.end() and start < value.end for value in values):
             names.append(Value(start, match.end(), text, "name", text.lower()))
     return tuple(sorted((*values, *names)))
-
-
-def is_common_word(word: str) -> bool:
-    lower = word.lower()
-    return bool(readings(lower.rpartition("-")[2])) or usual_tag(lower) not in ("", "NN", "NNP", "NNS", "FW")
 
 
 def may_follow(claimed: Value, claim: str, stated: Value) -> bool:

@@ -15,7 +15,7 @@ _TAKES_INFINITIVE = word_set(
     "allow ask tell want need try learn remember know expect force cause require enable get make be have "
     "feel wish prefer choose like continue begin start attempt arrange consider understand note configure "
     "instruct permit encourage help lead find take evolve adapt design intend mean give leave wait invite "
-    "believe show"
+    "believe show provide offer"
 )
 _NOUNS_WITH_INFINITIVE = word_set(
     "way ways ability time need flexibility chance opportunity right permission attempt effort tools option "
@@ -23,7 +23,7 @@ _NOUNS_WITH_INFINITIVE = word_set(
 )
 _STATIVE = word_set("involve have mean contain include require need")
 _ASKS_WHETHER = word_set(
-    "check test determine ask see know make ensure verify decide specify indicate control"
+    "check test determine ask see know make ensure verify name look decide specify indicate control"
 )
 
 
@@ -88,7 +88,7 @@ def condition(clause: Clause) -> Iterator[Question]:
         return
     kept = rest[: at - 1] if at and rest.words[at - 1] == "only" else rest[:at]
     stands = is_complete(clause, kept) or (not kept and not clause.is_copular and rest.first == "when")
-    if stands and clause.verb not in _ASKS_WHETHER and rest.tags[at + 1] not in "IX":
+    if stands and clause.verb not in _ASKS_WHETHER and not re.match("[IX]|p[IT]", rest.tags[at + 1 :]):
         yield inverted(clause, "when", kept, Role.CONDITION, rest[len(kept) :])
 
 

@@ -13,8 +13,9 @@ from preference.core.language.questions.phrasing import inverted, question, yes_
 from preference.core.language.tagging import Phrase
 
 _NOT_AN_ORDER = word_set(
-    "note learn know understand consider remember suppose imagine let say forget worry think"
+    "note learn know understand consider remember suppose imagine let say forget worry think return raise"
 )
+_READING_ON = word_set("more information details further examples learn see")
 _ADVISING = word_set("can should must may")
 _GOALS = (("to",), ("in", "order", "to"), *(("if", "you", verb, "to") for verb in ("want", "need", "wish")))
 _LONGEST_GOAL = 16
@@ -31,7 +32,8 @@ def as_command(clause: Clause) -> Clause | None:
 
 
 def about_command(clause: Clause) -> Iterator[Question]:
-    is_pointer = clause.verb in ("see", "refer", "read") and not clause.rest.tags.startswith("C")
+    is_useful = clause.rest.tags.startswith("C") and not clause.rest.has(_READING_ON)
+    is_pointer = clause.verb in ("see", "refer", "read") and not is_useful
     if clause.verb in _NOT_AN_ORDER or is_pointer or not clause.rest:
         return
     if clause.is_negative:
@@ -88,7 +90,7 @@ def _by_purpose(clause: Clause) -> Iterator[Question]:
 
 def _by_means(clause: Clause) -> Iterator[Question]:
     at = circumstances.means_start(clause)
-    if at and clause.rest.tags[at - 1] in "NSPC" and clause.verb != "run":
+    if at and clause.rest.tags[at - 1] in "NSPC" and clause.verb != "run" and clause.rest.tags[0] != "W":
         yield from how_to(clause.verbs + clause.rest[:at], Role.MEANS, clause.rest[at:], clause.opener)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Set
 from itertools import pairwise
 
 from preference.core.language.clauses import NOUN_PHRASE
-from preference.core.language.lexicon import word_set
+from preference.core.language.lexicon import is_common_word, word_set
 from preference.core.language.parsing import main_clause
 from preference.core.language.questions.about_commands import how_to
 from preference.core.language.questions.facts import Fact, Question, Role
@@ -13,8 +13,8 @@ from preference.core.language.questions.phrasing import question, sentence, spac
 from preference.core.language.sentences import without_asides
 from preference.core.language.statements import procedures
 from preference.core.language.tables import Cell, cells_of
-from preference.core.language.tagging import tagged
-from preference.core.language.values import find_values, is_common_word
+from preference.core.language.tagging import Phrase, tagged
+from preference.core.language.values import find_values
 
 _REMARKS = word_set(
     "description note notes comment comments remarks example examples details meaning summary"
@@ -85,7 +85,7 @@ def glossary_facts(item: str) -> Iterator[Fact]:
             *how_to(goal, Role.THING, name),
             _about(name, "is", "used for", Role.PURPOSE, f"to {goal}"),
         ]
-        answer = f"use {name} to {goal}" if not re.search("[,p]", goal.tags) and len(goal) > 2 else ""
+        answer = f"use {name} to {goal}" if _is_goal(goal) else ""
     elif (
         doing
         and doing.verbs.tags == "Z"
@@ -103,6 +103,11 @@ def glossary_facts(item: str) -> Iterator[Fact]:
     else:
         return
     yield from (Fact(asked, (sentence(answer),), item) for asked in questions if answer)
+
+
+def _is_goal(goal: Phrase) -> bool:
+    """Nouns in a row, as in "file integrity checker", can pass for a command."""
+    return len(goal) > 2 and bool(re.search("[DSC]", goal.tags)) and not re.search("[,p]|^V&N", goal.tags)
 
 
 def _about(name: str, helper: str, ending: str, role: Role, focus: object) -> Question:

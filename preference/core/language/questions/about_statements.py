@@ -21,7 +21,7 @@ _OBJECT = re.compile(NOUN_PHRASE)
 _NO_PLAIN_OBJECT = word_set(
     "make take let allow enable give help get keep put leave consider call tell ask remain seem prevent "
     "force permit do go turn bring set want expect assume see treat mark render name play pay thank lead "
-    "look last weigh cost say refer have spend label"
+    "look last weigh cost start begin end say refer have spend label"
 )
 _PREPOSITIONS = {
     "to": "belong refer lead apply correspond connect convert limit default contribute attach set "
@@ -35,7 +35,8 @@ _PREPOSITIONS = {
     "with": "associate equip replace work interact deal come confuse mark compare combine fill augment label",
     "as": "serve act treat know represent use store define label interpret",
     "by": "replace control determine cause define represent power specify handle identify separate "
-    "cool drive lubricate limit protect govern indicate trigger follow precede affect contaminate supply hold",
+    "cool drive lubricate limit protect govern indicate trigger "
+    "follow precede affect contaminate supply hold",
 }
 _TAKES = frozenset((verb, word) for word, verbs in _PREPOSITIONS.items() for verb in verbs.split())
 _PLACING = word_set("find store locate save keep place install mount write record log define live appear use")
@@ -51,6 +52,9 @@ _STATES = word_set("have require need contain include support accept take use me
 
 def about_statement(clause: Clause) -> Iterator[Question]:
     """The most telling questions first."""
+    if clause.opener.first == "because":
+        yield from circumstances.reason(clause)
+        return
     if clause.is_negative:
         yield from circumstances.reason(clause)
         is_plain = not re.search("[UW,&]", clause.rest.tags) and not clause.verbs.has(
@@ -81,7 +85,7 @@ def _preposition(clause: Clause) -> Iterator[Question]:
         yield inverted(clause, "what", "for" if clause.verb == "use" else "to do", Role.ACTION, rest[1:])
     elif clause.verb in ("call", "name") and clause.is_passive and _OBJECT.fullmatch(rest.tags):
         yield inverted(clause, "what", "", Role.THING, rest)
-    elif len(rest) < 2 or rest.tags[0] not in "IT" or rest.tags[1] in "Vb&IR" or rest.words[1] == "default":
+    elif not re.match("[IT][^Vb&IR]", rest.tags) or rest.words[1] in ("default", "several", "various"):
         return
     elif (clause.verb, rest.first) in _TAKES or (clause.is_passive and _is_instrument(rest)):
         yield inverted(clause, "what", rest.first, Role.THING, rest[1:])
@@ -134,7 +138,12 @@ def _identity(clause: Clause) -> Iterator[Question]:
         return
     if is_value and subject.first == "the":
         yield inverted(clause, "what", "", Role.VALUE, rest)
-    elif is_noun and (is_name or is_kind) and len(rest) > 3 and not rest[:3].has({"example", "same", "only"}):
+    elif (
+        is_noun
+        and (is_name or is_kind)
+        and len(rest) > 3
+        and not rest[:3].has({"example", "same", "only", "most"})
+    ):
         yield inverted(clause, "what", "", Role.DEFINITION, rest)
 
 

@@ -22,6 +22,7 @@ GOOD_FOR = word_set("useful helpful handy good responsible suitable ideal essent
 TOOLS = word_set(
     "command option flag function method parameter setting button key switch tool utility script"
 )
+_NO_KIND = (VAGUE - TOOLS) | word_set("instance instances object objects value functionality")
 _ANY = word_set("a an each every some most many all any several few")
 
 
@@ -48,6 +49,8 @@ def about_subject(clause: Clause) -> Iterator[Question]:
         is_particular
         and is_plain
         and subject.tags != "P"
+        and re.search("[PCI]|NN|NS|[EG]", subject.tags)
+        and subject.tags not in ("NN", "NP")
         and not clause.is_negative
         and clause.rest.tags[:1] != "p"
         and len(clause.rest) >= 3
@@ -74,7 +77,7 @@ def for_subject(clause: Clause) -> Iterator[Question]:
         # "The control box" is one thing, but "the Wang machine" and "diving ducks" are ones among others.
         if subject.tags[0] == "G" and clause.verbs.first not in ("are", "were") and clause.verbs.tags != "V":
             return
-        asking = f"which {noun}" if re.search("[CP]|G.?S", subject.tags) and noun not in VAGUE - TOOLS else ""
+        asking = f"which {noun}" if re.search("[CP]|G.?S", subject.tags) and noun not in _NO_KIND else ""
     elif clause.is_copular and not rest.has(GOOD_FOR):
         return
     else:

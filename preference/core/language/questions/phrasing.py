@@ -17,6 +17,7 @@ _ASKER = {"you are": "I am", "are you": "am I", "you were": "I was", "were you":
 _TAKES_OBJECT = re.compile(r"\b(?:for|to|of|with|lets?|gives?|allows?|helps?|tells?|asks?|shows?|enables?) $")
 _MOVABLE = word_set("if when whenever once before after until unless because to during while")
 _FOCUSING = word_set("only just still soon actually even")
+_PRONOUNS = word_set("it its they them their one")
 _POLAR = word_set("no not any some only either neither nor both never already yet still even without nothing")
 _TRAILING = word_set("if when whenever once before after")
 
@@ -54,8 +55,7 @@ def inverted(clause: Clause, asking: str, kept: object, role: Role, focus: objec
             else f"{asking or 'whether'} I should {action}"
         )
         return question(spaced(asking, helper, "I", action), indirect, role, focus, clause.opener)
-    if asking:
-        clause = replace(clause, verbs=clause.verbs.without(_FOCUSING))
+    clause = replace(clause, verbs=clause.verbs.without(_FOCUSING if asking else {"even"}))
     helper, verbs = clause.split_verbs()
     helper = "can" if helper == "may" and not verbs.startswith("have") else helper
     direct = spaced(asking, helper, clause.subject, verbs, kept)
@@ -119,7 +119,7 @@ def wordings(clause: Clause) -> tuple[str, ...]:
     is_simple = not re.search("[,WUT&]", rest.tags) and not clause.is_negative
     if opener:
         forms = [f"{opener}, {clause.main}"]
-        pronouns = "p" in (clause.subject + rest).tags.replace("Q", "p") and not clause.subject.has({"you"})
+        pronouns = (clause.subject + rest).has(_PRONOUNS)
         if is_simple and opener.first in _MOVABLE and not pronouns:
             forms.append(f"{clause.main} {opener}")
         return tuple(map(sentence, forms))

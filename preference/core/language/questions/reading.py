@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import islice
 
 from preference.core.language.clauses import Clause
-from preference.core.language.lexicon import word_set
+from preference.core.language.lexicon import is_common_word, word_set
 from preference.core.language.parsing import main_clauses
 from preference.core.language.questions.about_commands import about_command, as_command
 from preference.core.language.questions.about_lists import glossary_facts, step_facts, table_facts
@@ -21,11 +21,13 @@ from preference.core.language.sentences import CODE, sentences_by_line
 from preference.core.language.statements import read_passage
 from preference.core.language.tagging import Phrase, tagged
 from preference.core.language.terms import terms_of
-from preference.core.language.values import is_common_word
 
 _QUESTIONS_PER_CLAUSE = 2
 _LONGEST_QUESTION = 24
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
+# In a reference of settings, "Ignore case" says what one does, and is no advice.
+_SETTING = re.compile(r"\b(?:Default|Type): ")
+_LITERAL = re.compile(r"`(?:none|all|true|false|null|yes|no|on|off|[\"\[\d].*)`")
 _CODE = re.compile(CODE)
 # Words that point at something outside the sentence.
 _POINTING = word_set(
@@ -36,7 +38,7 @@ _POINTING = word_set(
 _POINTER = re.compile(
     r"\b(?:above|below)\b(?! (?:the|an?|about|\d|freezing|zero))|\btoo$|\b(?:do|doing|does) so\b"
     r"|\bsuch (?!as|that)|\binstead\b(?! of)|\b(?:Table|Step|Example|Listing|Equation|Algorithm) \d"
-    r"|§|https?:|\w- \w|\[\d"
+    r"|``|§|https?:|\w- \w|\[\d"
 )
 _UNCLEAR = word_set(
     "it its they them their itself themselves such other others another also same there else ones"
@@ -44,7 +46,7 @@ _UNCLEAR = word_set(
 _PRONOUNS = _UNCLEAR - {"other", "another", "there"}
 _NO_SUBJECT = word_set(
     "some many most all both each either neither any no one other others another several few such more much "
-    "none something anything everything nothing someone anyone everyone example examples"
+    "none something anything everything nothing nobody somebody someone anyone everyone example examples"
 )
 _DANGLING = re.compile(
     r"\b(?:it|they|them|itself|themselves|such(?! as)|others|also|same|else|ones|the other)\b"
@@ -119,6 +121,14 @@ def _stands_alone(clause: Clause) -> bool:
     whole = clause.opener + subject + clause.verbs + clause.rest
     if whole.has(_POINTING) or _POINTER.search(_CODE.sub("code", str(whole))):
         return False
+    if (
+        _LITERAL.fullmatch(str(subject))
+        or "PPPPP" in subject.tags
+        or (clause.opener + subject).has({"example"})
+    ):
+        return False
+    if clause.opener.words[1:2] == ("that",):
+        return False
     is_counted = subject.first in ("some", "many", "most", "all") and re.fullmatch(
         "[DJ][JNPEG]*S", subject.tags
     )
@@ -146,7 +156,7 @@ def _has_loose_pronoun(clause: Clause) -> bool:
         if (
             word == "that"
             and n
-            and rest.tags[n - 1] in "IT"
+            and rest.tags[n - 1] in "ITU"
             and rest.words[n - 1 : n + 2] != ("than", "that", "of")
         ):
             return True
@@ -161,6 +171,8 @@ def _clause_facts(sentence: str, clause: Clause, text: str) -> list[Fact]:
         found = islice((fact for fact in facts if _is_fair(fact, text)), _QUESTIONS_PER_CLAUSE)
         return [replace(fact, is_first=False) if n else fact for n, fact in enumerate(found)]
 
+    if clause.is_command and _SETTING.search(text):
+        return []
     if command := as_command(clause):
         return fair(about_command(command))
     if clause.subject.first == "you":
