@@ -21,6 +21,7 @@ _MOST_CUES = 6
 # In standard errors. Thousands of words are tried, so an ordinary bar would name cues in pure noise.
 _TELLING = 4.0
 _WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
+_TOKEN = re.compile(rf"{_WORD.pattern}|[^\w\s]")
 
 Interval = tuple[float, float]
 
@@ -89,13 +90,29 @@ def _whole(rows: list[_Row]) -> list[_Row]:
 
 def _row(pair: ProbePair) -> _Row:
     chosen, rejected = _WORD.findall(pair.chosen.lower()), _WORD.findall(pair.rejected.lower())
-    more, less = surface_counts(pair.chosen), surface_counts(pair.rejected)
+    more, less = _surface(pair.chosen), _surface(pair.rejected)
     surface = {name: more[name] - less[name] for name in more if more[name] != less[name]}
-    grams = Counter([*chosen, *map(" ".join, pairwise(chosen))])
-    grams.subtract(Counter([*rejected, *map(" ".join, pairwise(rejected))]))
+    grams = _grams(pair.chosen)
+    grams.subtract(_grams(pair.rejected))
     known = set(_WORD.findall(pair.prompt.lower()))
     copied = [sum(map(known.__contains__, words)) / max(1, len(words)) for words in (chosen, rejected)]
     return _Row(pair, surface, {gram: n for gram, n in grams.items() if n}, _win(copied[0] - copied[1]))
+
+
+def _surface(answer: str) -> dict[str, float]:
+    # In logarithms, so that a few very long answers don't hide what length does in short ones.
+    counts = surface_counts(answer) | {
+        "characters": len(answer),
+        "full stops": answer.count("."),
+        "capital letters": sum(map(str.isupper, answer)),
+        "spaces": answer.count(" "),
+    }
+    return {name: math.log1p(count) for name, count in counts.items()}
+
+
+def _grams(answer: str) -> Counter[str]:
+    tokens = _TOKEN.findall(answer.lower())
+    return Counter([*tokens, *map(" ".join, pairwise(tokens))])
 
 
 def _win(lead: float) -> float:
@@ -156,7 +173,7 @@ def _accuracy(differences: list[Mapping[str, float]], folds: list[int], scaled: 
             continue
         # Without an intercept, turning every other pair around changes nothing but gives the fit two classes.
         signs = np.resize([1.0, -1.0], train.shape[0])
-        model = LogisticRegression(fit_intercept=False, solver="liblinear", tol=1e-3, random_state=0)
+        model = LogisticRegression(C=3, fit_intercept=False, solver="liblinear", tol=1e-3, random_state=0)
         with warnings.catch_warnings(action="ignore"):
             model.fit(diags(signs) @ train, signs)
         leads[fold_of == fold] = features[fold_of == fold] @ model.coef_[0]

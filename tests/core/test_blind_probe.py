@@ -20,7 +20,8 @@ def pairs(count, chosen="{}.", rejected="{}.", **fields):
 
 def test_even_pairs_score_a_coin_toss_and_name_no_cue():
     probe = blind_probe(pairs(600))
-    assert (probe.surface, probe.copy, probe.cues) == (0.5, 0.5, [])
+    assert (probe.copy, probe.cues) == (0.5, [])
+    assert probe.surface_interval[0] < 0.5 < probe.surface_interval[1]
     assert probe.wording_interval[0] < 0.5 < probe.wording_interval[1]
 
 

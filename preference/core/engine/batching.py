@@ -4,19 +4,17 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from preference.core.digests import digest
 from preference.core.engine.candidates import candidate, charged_span
+from preference.core.engine.lineup import Attempt, attempts
 from preference.core.language.questions.reading import facts_in
 from preference.core.language.sentences import CITATION
 from preference.core.negatives.balance import Balance
 from preference.core.negatives.distractors import PASSAGE_TOKENS, ShelfIndex
-from preference.core.negatives.scene import NOT_ENGLISH, Draft, Found, Scene, Unfit, Way
+from preference.core.negatives.scene import NOT_ENGLISH, Draft, Found, Scene, Unfit
 from preference.core.negatives.table import STRATEGIES
 from preference.core.schemas import Defect
 from preference.core.shelves import Batch, Order
 
-# Of this many facts in line, the one asked about least goes first.
-_WINDOW = 6
 _FULL = "the span has as many pairs as the policy allows"
 
 
@@ -56,41 +54,16 @@ class _Run:
         self.made = {defect: self.rng.random() for defect in Defect if self.policy.defects.get(defect)}
         self.lines = {defect: self._lines(defect) for defect in self.made}
 
-    def _lines(self, defect: Defect) -> dict[int, Iterator[tuple[Found, Way]]]:
+    def _lines(self, defect: Defect) -> dict[int, Iterator[Attempt]]:
+        """What is left to try in each document, starting with the spans that have the fewest pairs."""
         if defect not in self.ways:
             self.batch.skipped[f"{defect}: the strategy doesn't make this defect"] += 1
             return {}
-        return {document: self._line(defect, spans) for document, spans in enumerate(self.spans_of)}
-
-    def _line(self, defect: Defect, spans: list[int]) -> Iterator[tuple[Found, Way]]:
-        """Everything to try in one document. Each span gives one fact before any gives a second."""
-        shuffled = sorted(self.rng.sample(spans, len(spans)), key=self.load.__getitem__)
-        later: list[list[Found]] = []
-        waiting: list[Found] = []
-        for position in shuffled:
-            if facts := self._facts(position):
-                waiting.append(facts.pop())
-                later.append(facts)
-            if len(waiting) >= _WINDOW:
-                yield from self._tries(defect, waiting)
-        rest = [facts[n] for n in range(max(map(len, later), default=0)) for facts in later if n < len(facts)]
-        for found in rest:
-            waiting.append(found)
-            yield from self._tries(defect, waiting)
-        while waiting:
-            yield from self._tries(defect, waiting)
-
-    def _facts(self, position: int) -> list[Found]:
-        span = self.order.shelf[position]
-        facts = facts_in(span.text, span.language) if self.index.sizes[position] <= PASSAGE_TOKENS else ()
-        found = [Found(position, fact) for fact in self.rng.sample(facts, len(facts))]
-        return sorted(found, key=lambda one: -self.asked[one.fact.answer])
-
-    def _tries(self, defect: Defect, waiting: list[Found]) -> Iterator[tuple[Found, Way]]:
-        found = min(waiting, key=lambda one: self.asked[one.fact.answer])
-        waiting.remove(found)
-        ways = self.ways[defect]
-        yield from ((found, way) for way in self.rng.sample(ways, len(ways)))
+        lines = {}
+        for document, spans in enumerate(self.spans_of):
+            shuffled = sorted(self.rng.sample(spans, len(spans)), key=self.load.__getitem__)
+            lines[document] = attempts(self.index, shuffled, self.ways[defect], self.asked, self.rng)
+        return lines
 
     def fill(self) -> Batch:
         # Of a couple that didn't fit in the last place: its first half goes to review if nothing else fits.
@@ -104,38 +77,38 @@ class _Run:
                 break
             defect = min(open_defects, key=lambda one: self.made[one] / self.policy.defects[one])
             if made := self._next(defect):
-                way, drafts = made
+                attempt, drafts = made
                 if len(drafts) <= room:
-                    self._keep(way, drafts)
+                    self._keep(attempt, drafts)
                 else:
-                    half, self.lines[defect] = (way, drafts[:1]), {}
+                    half, self.lines[defect] = (attempt, drafts[:1]), {}
         self._count_skips()
         return self.batch
 
-    def _next(self, defect: Defect) -> tuple[Way, list[Draft]] | None:
+    def _next(self, defect: Defect) -> tuple[Attempt, list[Draft]] | None:
         lines = self.lines[defect]
         document = min(lines, key=lambda one: self.made_from[one] / self.sizes[one])
-        for found, way in lines[document]:
-            if self._is_used(way, found):
+        for attempt in lines[document]:
+            if self._is_used(attempt):
                 continue
             try:
-                return way, self._drafts(defect, way, found)
+                return attempt, self._drafts(defect, attempt)
             except Unfit as unfit:
-                rank = self.ways[defect].index(way)
-                self.misfits[found.position, defect].append((rank, str(unfit)))
+                rank = self.ways[defect].index(attempt.way)
+                self.misfits[attempt.found.position, defect].append((rank, str(unfit)))
         del lines[document]
         return None
 
-    def _drafts(self, defect: Defect, way: Way, found: Found) -> list[Draft]:
-        cap = self.policy.pairs_per_span
+    def _drafts(self, defect: Defect, attempt: Attempt) -> list[Draft]:
+        found, cap = attempt.found, self.policy.pairs_per_span
         if self.load[found.position] >= cap:
             raise Unfit(_FULL)
 
         def is_free(other: Found) -> bool:
-            return self.load[other.position] < cap and not self._is_used(way, other)
+            return self.load[other.position] < cap and not self._is_used(attempt._replace(found=other))
 
         scene = Scene(self.index, found, self.policy, self.rng, self.balances[defect], is_free)
-        drafts = way(scene)
+        drafts = attempt.way(scene)
         if any(self.load[n] + count > cap for n, count in Counter(map(charged_span, drafts)).items()):
             raise Unfit(_FULL)
         if not all(scene.is_even(draft.chosen, draft.rejected) for draft in drafts):
@@ -144,21 +117,18 @@ class _Run:
             raise Unfit("another pair has the same two answers")
         return drafts
 
-    def _key(self, way: Way, found: Found, copy: str = "") -> int:
-        # The span is left out, so that a sentence which a document repeats is asked about once.
-        fact = found.fact
-        return digest(self.policy.negative_strategy, way.__name__, fact.question.direct, fact.answer, copy)
-
-    def _is_used(self, way: Way, found: Found) -> bool:
-        key = self._key(way, found)
+    def _is_used(self, attempt: Attempt) -> bool:
+        key = attempt.key(self.policy.negative_strategy)
         return key in self.keys or key in self.order.used_keys
 
-    def _keep(self, way: Way, drafts: list[Draft]) -> None:
+    def _keep(self, attempt: Attempt, drafts: list[Draft]) -> None:
         self.balances[drafts[0].defect].record(drafts[0].chosen, drafts[0].rejected)
         partner = None
         for draft in drafts:
             again = partner is not None and draft.about == drafts[0].about
-            key = self._key(way, draft.about, "counterweight" if again else "")
+            key = attempt._replace(found=draft.about).key(
+                self.policy.negative_strategy, "counterweight" * again
+            )
             self.batch.candidates.append(
                 candidate(draft, self.order.shelf, self.policy, key, partner, self.rng)
             )

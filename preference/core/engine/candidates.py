@@ -35,7 +35,8 @@ def candidate(
         # Without passages, only the title says which pump or program is meant.
         request = (rng.choice(_SETTINGS) if fact.english else "{}\n").format(title) + request
     elif not stage.closed_book and fact.english and request.endswith("?"):
-        request += rng.choice(_REMINDERS)
+        reminder = rng.choice(_REMINDERS)
+        request += f"\n{reminder.strip()}" if reminder and "\n" in request else reminder
     prompt: list[Message] = [{"role": "user", "content": request}]
     if not stage.closed_book:
         prompt = with_passages(prompt, [shelf[n].text for n in stage.shown])

@@ -45,7 +45,7 @@ _TAIL_WORDS = word_set(
 )
 _LINKING = word_set("also then therefore thus")
 _JOINING = word_set("; and but while whereas although though")
-_STRAY_VERB = re.compile(r"[^WU&,;Tp]*?(?:[MBOZ]|[NSPC]R?[VH])")
+_STRAY_VERB = re.compile(r"(?:[^WU&,;Tp]|T(?!R?[VbHO]))*?(?:[MBOZ]|[NSPC]R?[VH])")
 _INTRANSITIVE = word_set(
     "began came went rose fell grew led appeared emerged evolved started ended died lived moved arrived "
     "occurred originated relied focused continued served worked opened referred"
@@ -176,6 +176,8 @@ def _agrees(clause: Clause) -> bool:
         return False  # "The value npm uses for X" is no clause
     if tag == "V":
         return clause.is_plural
+    if tag == "E" and clause.subject.tags == "N":
+        return False
     if tag == "E":
         # "The files stored in X" is no clause.
         return not clause.rest.tags.startswith(("I", "T")) or (

@@ -103,7 +103,7 @@ def tagged(sentence: str, names: Set[str] = frozenset()) -> Phrase:
     for n, (usual, verb) in enumerate(guesses):
         if usual == ";" and bare[n] == "-" and tokens[n] == "-":
             usual = "?"
-        following = "".join(guess[0] for guess in guesses[n + 1 : n + 3]) + ".."
+        following = "".join(guess[0] for guess in guesses[n + 1 : n + 12]) + ".."
         tags += _in_context(bare[n], usual, verb, tags, following) if verb else usual
     return Phrase(tuple(tokens), tuple(word.lower() for word in bare), tags)
 
@@ -139,6 +139,8 @@ def _guess(word: str) -> tuple[str, str]:
         return "J", ""
     if "'" in word or not any(char.isalpha() for char in word):
         return "?", ""
+    if word in ("The", "An", "This", "These"):
+        return "?", ""  # a heading has run into the sentence
     if not word.islower():
         return "N" if word in UNITS else "S" if re.fullmatch("[A-Z]{2,}s", word) else "P", ""
     if not word.replace("-", "").isalpha():
@@ -180,7 +182,7 @@ def _in_context(word: str, usual: str, verb: str, before: str, after: str) -> st
     if previous in "T^,;&":
         opens = previous in "^T" or bool(re.fullmatch("[TUI][^,]*,R?", before))
         acts = usual == verb or word in _OFTEN_VERBS
-        is_verb = takes_object or (
+        is_verb = (takes_object and (acts or previous != "^" or after[0] not in "P#")) or (
             acts and after[1] not in "BZ" and (opens or (usual == verb and after[0] != "."))
         )
         is_verb |= previous == "T" and after[0] in "SJW"
@@ -192,6 +194,8 @@ def _in_context(word: str, usual: str, verb: str, before: str, after: str) -> st
         return verb  # "If the fuse blows," has no other word to be its verb
     is_first_verb = not re.search("[BMHOVZ][^,;UW&]*$", before)
     acts = usual == verb or after[0] in "DQC#pW" or (_is_often_verb(word) and after[0] not in ".,&VZ")
+    # "The option overwrites old files" has no other word to be its verb.
+    acts |= before[0] == "D" and after[0] in "JNS" and not re.match("[^,;UW&T]*[BMHOVZE]", after)
     return verb if agrees and is_first_verb and acts else other
 
 

@@ -39,8 +39,3 @@ def skipped_question(scene: Scene) -> list[Draft]:
     return [
         Draft(scene.home, stage, request, chosen, rejected, Defect.INSTRUCTION_OMISSION, Margin.MEDIUM, note)
     ]
-
-
-def another_skipped_question(scene: Scene) -> list[Draft]:
-    """With another second question, order or filler, the same fact makes a new pair."""
-    return skipped_question(scene)

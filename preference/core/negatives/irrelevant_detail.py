@@ -41,5 +41,5 @@ def unasked_sentence(scene: Scene) -> list[Draft]:
         )
         for found, chosen, rejected in ((scene.home, ours, theirs), (other, theirs, ours))
     ]
-    # Either can be the counterweight, so the first halves are kept even among themselves too.
+    # Either can be the counterweight. Choose so that no word leads even with the counterweights set aside.
     return couple if scene.balance.evens_out(ours, theirs) >= 0 else couple[::-1]

@@ -95,11 +95,9 @@ class Scene:
     def near_facts(self) -> Iterator[Found]:
         """Facts from other sentences, the nearest first."""
         for position in self.near_spans():
-            span = self.index.spans[position]
-            facts = facts_in(span.text, span.language)
-            for fact in self.rng.sample(facts, len(facts)):
-                if fact.source != self.fact.source and fact.answer != self.fact.answer:
-                    yield Found(position, fact)
+            for found in facts_at(self.index, position, self.rng):
+                if found.fact.source != self.fact.source and found.fact.answer != self.fact.answer:
+                    yield found
 
     def stage(self, answering: Sequence[Found], also: Sequence[int] = ()) -> Stage:
         """A prompt's passages: those that answer, those that a mistake comes from, and distractors."""
@@ -150,6 +148,13 @@ class Scene:
 
 # A way to make a defect gives one pair, or a pair and its counterweight.
 Way = Callable[[Scene], list[Draft]]
+
+
+def facts_at(index: ShelfIndex, position: int, rng: random.Random) -> list[Found]:
+    """A span's facts in a random order; none if the span is too long for a prompt."""
+    span = index.spans[position]
+    facts = facts_in(span.text, span.language) if index.sizes[position] <= PASSAGE_TOKENS else ()
+    return [Found(position, fact) for fact in rng.sample(facts, len(facts))]
 
 
 def may_answer(passage: Passage, fact: Fact, share: float = 0.75) -> bool:

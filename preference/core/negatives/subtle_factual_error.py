@@ -50,11 +50,6 @@ def wrong_value(scene: Scene) -> list[Draft]:
     ]
 
 
-def another_wrong_value(scene: Scene) -> list[Draft]:
-    """The same answer with another mistake is a new pair, and answers with a value are scarce."""
-    return wrong_value(scene)
-
-
 def wrong_value_in_one_of_two(scene: Scene) -> list[Draft]:
     """The mistake hides beside a sentence that is right."""
     answer = scene.say(scene.fact)

@@ -18,17 +18,13 @@ from preference.core.schemas import Defect
 NEAR_MISS: dict[Defect, tuple[Way, ...]] = {
     Defect.SUBTLE_FACTUAL_ERROR: (
         subtle_factual_error.wrong_value,
-        subtle_factual_error.another_wrong_value,
         subtle_factual_error.wrong_value_in_one_of_two,
         subtle_factual_error.wrong_confirmation,
         subtle_factual_error.wrong_polarity,
         subtle_factual_error.wrong_opposite,
     ),
     Defect.UNSUPPORTED_INFERENCE: (unsupported_inference.borrowed_clause,),
-    Defect.INSTRUCTION_OMISSION: (
-        instruction_omission.skipped_question,
-        instruction_omission.another_skipped_question,
-    ),
+    Defect.INSTRUCTION_OMISSION: (instruction_omission.skipped_question,),
     Defect.REASONING_ERROR: (
         reasoning_error.limit_above,
         reasoning_error.limit_below,
@@ -50,10 +46,15 @@ NEAR_MISS: dict[Defect, tuple[Way, ...]] = {
 WRONG_SPAN: dict[Defect, tuple[Way, ...]] = {
     Defect.SUBTLE_FACTUAL_ERROR: (subtle_factual_error.wrong_value,),
     Defect.UNSUPPORTED_INFERENCE: (unsupported_inference.borrowed_clause,),
-    Defect.INSTRUCTION_OMISSION: (
-        instruction_omission.skipped_question,
-        instruction_omission.another_skipped_question,
-    ),
+    Defect.INSTRUCTION_OMISSION: (instruction_omission.skipped_question,),
     Defect.IRRELEVANT_DETAIL: (irrelevant_detail.unasked_sentence,),
 }
+# With another wrong value or second question, these make a new pair of a fact once all have had a turn.
+REPEATED: tuple[Way, ...] = (
+    subtle_factual_error.wrong_value,
+    subtle_factual_error.wrong_value_in_one_of_two,
+    instruction_omission.skipped_question,
+    citation_mismatch.wrong_citation_in_one_of_two,
+    format_violation.wrong_layout,
+)
 STRATEGIES = {"edit_chosen_near_miss": NEAR_MISS, "answer_from_wrong_span": WRONG_SPAN}

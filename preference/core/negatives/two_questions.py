@@ -4,6 +4,7 @@ from preference.core.language.questions.facts import Role
 from preference.core.negatives.scene import Found, Scene, Unfit, is_off_topic
 
 _LONGEST_ANSWERS = 60
+_ALONE = (Role.TRUTH, Role.TOPIC)
 _JOINED = (
     "{first} {second}",
     "{first} Also, {lowered}",
@@ -18,9 +19,9 @@ def with_second_question(scene: Scene) -> list[Found]:
     scene.need_english()
     fact = scene.fact
     document = scene.index.spans[scene.home.position].document_id
-    for other in scene.near_facts() if fact.question.role is not Role.TRUTH else ():
+    for other in scene.near_facts() if fact.question.role not in _ALONE else ():
         if (
-            other.fact.question.role is not Role.TRUTH
+            other.fact.question.role not in _ALONE
             and scene.index.spans[other.position].document_id == document
             and fact.size + other.fact.size <= _LONGEST_ANSWERS
             and is_off_topic(fact, other.fact)

@@ -48,7 +48,12 @@ def about_command(clause: Clause) -> Iterator[Question]:
 
 
 def how_to(goal: Phrase, role: Role, focus: object, opener: Phrase | None = None) -> Iterator[Question]:
-    if 2 <= len(goal) <= _LONGEST_GOAL and not re.search("[,;]", goal.tags) and goal.first != "know":
+    if (
+        2 <= len(goal) <= _LONGEST_GOAL
+        and not re.search("[,;]", goal.tags)
+        and goal.first != "know"
+        and goal.words[1] != "as"
+    ):
         helper = "can" if len(goal) % 3 == 0 else "do"
         yield question(f"how {helper} I {goal}", f"how to {goal}", role, focus, opener)
 
@@ -104,5 +109,5 @@ def _by_place(clause: Clause) -> Iterator[Question]:
 
 
 def _why(clause: Clause) -> Iterator[Question]:
-    if clause.verb != "use" and not clause.opener:
+    if clause.rest.has({"because", "avoid", "prevent"}) and clause.verb != "use" and not clause.opener:
         yield from circumstances.reason(clause)

@@ -33,6 +33,8 @@ def table_facts(text: str) -> Iterator[Fact]:
             yield from glossary_facts(f"{cell.row}: {cell.text}")
         elif column and row and _is_short_value(cell.text):
             verb = "are" if tagged(column).tags.partition("I")[0].endswith("S") else "is"
+            if verb == "are" and cell.text.isdigit() and " per " not in column:
+                continue  # "The minimum devices are 3" lacks a "number of"
             link = "for" if " of " in column or not find_values(cell.text) else "of"
             about = f"the {column} {link} {row}"
             forms = (f"{about} {verb} {cell.text}", f"for {row}, the {column} {verb} {cell.text}")

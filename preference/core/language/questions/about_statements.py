@@ -17,11 +17,15 @@ from preference.core.language.questions.phrasing import (
 from preference.core.language.tagging import Phrase
 
 _OBJECT = re.compile(NOUN_PHRASE)
-# Their object is not a thing that "what" can stand for, or is only half of what they say.
-_NO_PLAIN_OBJECT = word_set(
-    "make take let allow enable give help get keep put leave consider call tell ask remain seem prevent "
-    "force permit do go turn bring set want expect assume see treat mark render name play pay thank lead "
-    "look last weigh cost start begin end say refer have spend label"
+# Verbs whose object people ask for.
+_TELLING = word_set(
+    "contain include support provide require need use offer return accept produce generate store eat cover "
+    "indicate represent specify control determine measure define display show create introduce replace "
+    "cause protect hold implement expose add remove exert preserve feature launch release publish record "
+    "send receive select compare evaluate aggregate process reduce increase improve check detect describe "
+    "mean become achieve demonstrate list print log write read install supply power drive carry grant "
+    "guarantee recommend propose develop invent build design win earn own manage handle track monitor "
+    "reveal outperform transform resemble extract convert split collect report submit pay"
 )
 _PREPOSITIONS = {
     "to": "belong refer lead apply correspond connect convert limit default contribute attach set "
@@ -85,7 +89,12 @@ def _preposition(clause: Clause) -> Iterator[Question]:
         yield inverted(clause, "what", "for" if clause.verb == "use" else "to do", Role.ACTION, rest[1:])
     elif clause.verb in ("call", "name") and clause.is_passive and _OBJECT.fullmatch(rest.tags):
         yield inverted(clause, "what", "", Role.THING, rest)
-    elif not re.match("[IT][^Vb&IR]", rest.tags) or rest.words[1] in ("default", "several", "various"):
+    elif not re.match("[IT][^Vb&IR]", rest.tags) or rest.words[1] in (
+        "default",
+        "several",
+        "various",
+        "using",
+    ):
         return
     elif (clause.verb, rest.first) in _TAKES or (clause.is_passive and _is_instrument(rest)):
         yield inverted(clause, "what", rest.first, Role.THING, rest[1:])
@@ -142,7 +151,7 @@ def _identity(clause: Clause) -> Iterator[Question]:
         is_noun
         and (is_name or is_kind)
         and len(rest) > 3
-        and not rest[:3].has({"example", "same", "only", "most"})
+        and not rest[:3].has({"example", "same", "only", "most", "bit", "lot", "little"})
     ):
         yield inverted(clause, "what", "", Role.DEFINITION, rest)
 
@@ -204,16 +213,17 @@ def _object(clause: Clause) -> Iterator[Question]:
         rest.first in ("no", "any")
         or re.search("&R?[VZEM]", after.tags)
         or after.tags.startswith(("J", "b", "V"))
+        or "Tb" in after.tags
     ):
         return
     elif clause.verb == "have":
-        if kind := re.fullmatch("D?(R?J+)([NS])", rest.tags[: thing.end()]):
+        if rest.first not in ("some", "the") and (kind := re.fullmatch("D?(R?J+)([NS])", rest.tags)):
             described = rest[kind.start(1) : kind.end(1)]
             if not any(usual_tag(word) != "JJ" for word in described.words) and not described.has(_COUNTING):
                 yield inverted(
                     clause, f"what kind of {rest.words[kind.start(2)]}", "", Role.QUALITY, described
                 )
-    elif clause.verb not in _NO_PLAIN_OBJECT and _is_pointed(clause):
+    elif clause.verb in _TELLING and _is_pointed(clause):
         # "Adds X to Y" is about both, so only an object that runs to the end can be asked for alone.
         if re.fullmatch(f"[IT]{NOUN_PHRASE}", after.tags) and after.first in ("to", "from", "into"):
             yield inverted(clause, "what", after, Role.THING, rest[: thing.end()])
@@ -227,9 +237,8 @@ def _object(clause: Clause) -> Iterator[Question]:
 def _is_pointed(clause: Clause) -> bool:
     """Not like "What do the users test?", nor answered by "several things"."""
     is_vague = re.fullmatch("D[NS]", clause.subject.tags) and not clause.opener and clause.verb not in _STATES
-    return not is_vague and (
-        clause.rest.first not in ("several", "some", "many") or "such" in clause.rest.words
-    )
+    is_said = clause.rest.first not in ("several", "some", "many", "various") or "such" in clause.rest.words
+    return not is_vague and is_said and clause.subject.tags[0] != "G"
 
 
 def _is_tool(subject: Phrase) -> bool:

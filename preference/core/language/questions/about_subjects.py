@@ -65,9 +65,13 @@ def about_subject(clause: Clause) -> Iterator[Question]:
 def for_subject(clause: Clause) -> Iterator[Question]:
     """Asks for the subject, where the sentence says what kind of thing it is, or it is surely no person."""
     subject, rest = clause.subject, clause.rest
-    if clause.verb == "mean" or rest.first == "no":
+    if (
+        clause.verb in ("mean", "have", "consist", "live")
+        or clause.verbs.has({"should", "must"})
+        or rest.first == "no"
+    ):
         return
-    if not (4 if clause.is_copular else 2) <= len(rest) <= 14 or not (
+    if not (4 if clause.is_copular else 3) <= len(rest) <= 14 or not (
         is_complete(clause, rest) or re.fullmatch("[^,UW&]*TV[^,UW]*", rest.tags)
     ):
         return

@@ -117,6 +117,9 @@ def wordings(clause: Clause) -> tuple[str, ...]:
     """The clause as a sentence, then with its condition or purpose at the other end if that reads well."""
     opener, rest = clause.opener, clause.rest
     is_simple = not re.search("[,WUT&]", rest.tags) and not clause.is_negative
+    # "Only" must stay beside its condition, and "after doing" beside whoever does it.
+    if clause.verbs.has({"only"}) or (opener.tags.startswith("UG") and not clause.is_command):
+        return (sentence(f"{opener}, {clause.main}" if opener else clause.main),)
     if opener:
         forms = [f"{opener}, {clause.main}"]
         pronouns = (clause.subject + rest).has(_PRONOUNS)

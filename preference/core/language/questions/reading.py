@@ -31,14 +31,14 @@ _LITERAL = re.compile(r"`(?:none|all|true|false|null|yes|no|on|off|[\"\[\d].*)`"
 _CODE = re.compile(CODE)
 # Words that point at something outside the sentence.
 _POINTING = word_set(
-    "this these those here following former latter aforementioned previous preceding respectively "
-    "i me my we us our he she him his her figure fig section appendix chapter etc e.g i.e al again "
-    "otherwise then thus therefore however likewise"
+    "this these those here following former latter aforementioned previous preceding respectively i me my "
+    "we us our he she him his her figure diagram screenshot fig section appendix chapter etc e.g i.e al "
+    "again otherwise then thus therefore however likewise"
 )
 _POINTER = re.compile(
     r"\b(?:above|below)\b(?! (?:the|an?|about|\d|freezing|zero))|\btoo$|\b(?:do|doing|does) so\b"
     r"|\bsuch (?!as|that)|\binstead\b(?! of)|\b(?:Table|Step|Example|Listing|Equation|Algorithm) \d"
-    r"|``|§|https?:|\w- \w|\[\d"
+    r"|\b(?:the|a) (?:\w+ )?ones?\b(?! of|-)|``|§|https?:|\w- \w|\[\d"
 )
 _UNCLEAR = word_set(
     "it its they them their itself themselves such other others another also same there else ones"
@@ -52,6 +52,8 @@ _DANGLING = re.compile(
     r"\b(?:it|they|them|itself|themselves|such(?! as)|others|also|same|else|ones|the other)\b"
 )
 _IMPERSONAL = word_set("take seem help turn make appear follow recommend note assume expect")
+_SMALL_PRINT = word_set("trademark trademarks")
+_JOINTS = word_set("if before after once while")
 _AUTHORS = tagged("the authors")
 
 
@@ -72,6 +74,9 @@ def facts_in(text: str, language: str) -> tuple[Fact, ...]:
         ]
         facts += found or (fact for fact in glossary_facts(sentence) if _is_fair(fact, text))
         before = clauses[0] if len(clauses) == 1 else None
+    # An open question is a last resort, so a span gets one at most.
+    surplus = set([fact for fact in facts if fact.question.role is Role.TOPIC][1:])
+    facts = [fact for fact in facts if fact not in surplus]
     questions = Counter(fact.question.direct for fact in facts)
     return tuple(fact for fact in facts if questions[fact.question.direct] == 1)
 
@@ -119,15 +124,16 @@ def _with_named_subject(clause: Clause, before: Clause | None) -> Clause | None:
 def _stands_alone(clause: Clause) -> bool:
     subject = clause.subject
     whole = clause.opener + subject + clause.verbs + clause.rest
-    if whole.has(_POINTING) or _POINTER.search(_CODE.sub("code", str(whole))):
+    if whole.has(_POINTING) or whole.has(_SMALL_PRINT) or _POINTER.search(_CODE.sub("code", str(whole))):
         return False
     if (
         _LITERAL.fullmatch(str(subject))
         or "PPPPP" in subject.tags
+        or (subject.words.count(subject.first) > 1 and subject.tags[0] != "D")
         or (clause.opener + subject).has({"example"})
     ):
         return False
-    if clause.opener.words[1:2] == ("that",):
+    if clause.opener[1:2].has({"that", "other"}) or re.search("[IT]W[NS]", clause.opener.tags):
         return False
     is_counted = subject.first in ("some", "many", "most", "all") and re.fullmatch(
         "[DJ][JNPEG]*S", subject.tags
@@ -174,7 +180,9 @@ def _clause_facts(sentence: str, clause: Clause, text: str) -> list[Fact]:
     if clause.is_command and _SETTING.search(text):
         return []
     if command := as_command(clause):
-        return fair(about_command(command))
+        # What the reader merely can do has no right time.
+        is_optional = clause.verbs.first in ("can", "may")
+        return fair(q for q in about_command(command) if not (is_optional and q.role is Role.CONDITION))
     if clause.subject.first == "you":
         return []
     return (
@@ -200,7 +208,7 @@ def _is_fair(fact: Fact, text: str) -> bool:
         Role.DEFINITION,
         Role.VALUE,
     )
-    if len(fact.asked) < (1 if names_it else 2):
+    if len(fact.asked - _JOINTS) < (1 if names_it else 2):
         return False
     rivals = [s for s in read_passage(text).statements if fact.asked <= s.terms and s.text[:-1] in text]
     return len(rivals) <= 1 or question.role is Role.DEFINITION

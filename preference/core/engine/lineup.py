@@ -1,0 +1,55 @@
+"""The order in which one document's facts are tried for one defect."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from preference.core.digests import digest
+from preference.core.negatives.distractors import ShelfIndex
+from preference.core.negatives.scene import Found, Way, facts_at
+from preference.core.negatives.table import REPEATED
+
+# Of this many facts in line, the one asked about least goes first.
+_WINDOW = 6
+
+
+class Attempt(NamedTuple):
+    way: Way
+    found: Found
+    turn: int
+
+    def key(self, strategy: str, role: str = "") -> int:
+        # The span is left out, so that a sentence which a document repeats is asked about once.
+        fact = self.found.fact
+        return digest(strategy, self.way.__name__, fact.question.direct, fact.answer, str(self.turn), role)
+
+
+def attempts(
+    index: ShelfIndex, spans: Sequence[int], ways: Sequence[Way], asked: Counter[str], rng: random.Random
+) -> Iterator[Attempt]:
+    """Reads spans only as it gets to them. `asked` counts the pairs of each answer, and goes on counting."""
+    for turn, usable in enumerate((ways, [way for way in ways if way in REPEATED])):
+        for found in _least_asked_first(_by_turns(index, spans, asked, rng), asked) if usable else ():
+            yield from (Attempt(way, found, turn) for way in rng.sample(usable, len(usable)))
+
+
+def _by_turns(
+    index: ShelfIndex, spans: Sequence[int], asked: Counter[str], rng: random.Random
+) -> Iterator[Found]:
+    """Each span gives one fact before any gives a second."""
+    later: list[tuple[int, Found]] = []
+    for position in spans:
+        facts = sorted(facts_at(index, position, rng), key=lambda found: asked[found.fact.answer])
+        yield from facts[:1]
+        later += enumerate(facts[1:])
+    yield from (found for _, found in sorted(later, key=lambda item: item[0]))
+
+
+def _least_asked_first(line: Iterator[Found], asked: Counter[str]) -> Iterator[Found]:
+    waiting: list[Found] = []
+    while waiting := waiting + list(islice(line, _WINDOW - len(waiting))):
+        found = min(waiting, key=lambda one: asked[one.fact.answer])
+        waiting.remove(found)
+        yield found
