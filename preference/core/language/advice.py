@@ -17,10 +17,16 @@ _ROUNDABOUT = re.compile(
     r"(?!note|remember|know|under)"
     r"|(?:You (?:must|should) avoid|Avoid) (?P<doing>[a-z]+ing) "
 )
+_MAKE_SURE = re.compile(
+    r"\b((?:[Mm]ake sure|[Ee]nsure) )(?=(?:the|your|you|all|no) [^,;]{1,40}\b(?:is|are|has|have)\b)"
+)
 
 
 def plain_advice(sentence: str) -> str:
     """Says "It is not safe to run X" as "Do not run X"."""
+    if sentence.isupper() and sentence.count(" ") > 2:
+        sentence = sentence.capitalize()
+    sentence = _MAKE_SURE.sub(r"\1that ", sentence, count=1) if "ure " in sentence[:40] else sentence
     match = _ROUNDABOUT.match(sentence)
     if not match:
         return sentence

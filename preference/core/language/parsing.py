@@ -143,6 +143,8 @@ def _tail_start(rest: Phrase) -> int:
         if tail[0][0] != "&" or not re.search("[WU]|T[Vb]", rest.tags[: tail.start()]):
             end = tail.start()
             break
+    risk = next((n for n in range(end) if rest.words[n : n + 4] == ("at", "the", "risk", "of")), end)
+    end = min(end, risk)
     commas = (n for n in range(end - 1) if rest.tags[n] == "," and rest.words[n + 1] in _TAIL_WORDS)
     # "A, B, as well as C" goes on with the list.
     return next((n for n in commas if rest.words[n + 1 : n + 3] != ("as", "well")), end)

@@ -40,13 +40,14 @@ _ASKING = word_set(
     "about right next kind compare look soon really attempt try purpose year mean true ok okay safe go "
     "ahead fine by from or come 什 么 多 少 哪 个"
 )
+_MEASURE = re.compile(r"(?i)\b(?:(?:at|to) what [a-z]+|what time|how far)\b")
 _LONGEST_REQUEST = 2000
 
 
 @lru_cache(maxsize=4096)
 def asked_terms(question: str) -> frozenset[str]:
     """What a sentence must mention to be an answer to the question."""
-    return frozenset(terms_of(question)) - _ASKING
+    return frozenset(terms_of(_MEASURE.sub("", question))) - _ASKING
 
 
 def _sentences(request: str) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Set
 from functools import cached_property, lru_cache
 
 from preference.core.language.advice import plain_advice
-from preference.core.language.lexicon import word_set
+from preference.core.language.lexicon import is_common_word, word_set
 from preference.core.language.sentences import (
     ITEM,
     sentences_by_line,
@@ -22,7 +22,8 @@ _QUALIFIERS = word_set(
     "hardly false myth legend claim believe suppose allege whether former formerly previously refuse decline "
     "stop cease pretend fake want plan hope intend almost unlike neither lack"
 )
-_ENGLISH = word_set("the and of to is are that with for this you be it by from")
+_CODE = re.compile(CODE)
+_LETTERS = re.compile(r"[^\W\d_]{3,}")
 _CONDITIONS = word_set("if unless except")
 _OPENER = re.compile(
     r"(?i:if|when(?:ever)?|once|before|after|while|until|unless|because|since"
@@ -193,6 +194,7 @@ def procedures(text: str) -> list[list[str]]:
     return found
 
 
+@lru_cache(maxsize=2048)
 def is_english(text: str) -> bool:
-    words = text.lower().split()
-    return sum(word in _ENGLISH for word in words) > 0.06 * len(words)
+    words = _LETTERS.findall(_CODE.sub("", text[:600]))
+    return sum(map(is_common_word, words)) >= 0.6 * len(words)

@@ -103,6 +103,8 @@ def tagged(sentence: str, names: Set[str] = frozenset()) -> Phrase:
     for n, (usual, verb) in enumerate(guesses):
         if usual == ";" and bare[n] == "-" and tokens[n] == "-":
             usual = "?"
+        if bare[n] in ("am", "pm") and tags.endswith("#"):
+            usual, verb = "N", ""
         following = "".join(guess[0] for guess in guesses[n + 1 : n + 12]) + ".."
         tags += _in_context(bare[n], usual, verb, tags, following) if verb else usual
     return Phrase(tuple(tokens), tuple(word.lower() for word in bare), tags)
@@ -174,7 +176,7 @@ def _in_context(word: str, usual: str, verb: str, before: str, after: str) -> st
         return "J" if previous in "DQBb" and "adj" in forms else verb
     if previous in "DQJI#BbHG" and not (previous in "#G" and usual == verb and after[0] in "DQ"):
         return "J" if "adj" in forms and previous in "Bb" else other
-    if verb == "V" and previous in "MO":
+    if verb == "V" and (previous in "MO" or (previous == "^" and before.endswith("X"))):
         return verb
     if after[0] in "BMHO":
         return other

@@ -78,6 +78,7 @@ def term_of(word: str) -> str:
     if word not in _SAME:
         forms = readings(word)
         word = forms.get("verb") or forms.get("noun") or (word.removesuffix("s") if not forms else word)
+        word = readings(word).get("verb", word)  # "founded" and "found" must meet
     return _SAME.get(word, word)
 
 

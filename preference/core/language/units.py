@@ -67,7 +67,7 @@ UNITS = {
     for measure, units in _UNITS.items()
     for spellings, size in units.items()
     for spelling in spellings.split()
-}
+} | {f"{kind} {days}": ("working time", 1) for kind in ("working", "business") for days in ("day", "days")}
 
 SMALL_NUMBERS = (
     *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven"),

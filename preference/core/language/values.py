@@ -115,7 +115,7 @@ def _read(match: re.Match[str]) -> Value:
     if _is_year(match):
         return Value(*where, "year", f"#number {text.removesuffix('年').strip()}", amount, figure, unit)
     kind, size = UNITS.get(unit, ("number", 1))
-    return Value(*where, kind, f"#{kind} {amount * size:.12g}", amount * size, figure, unit)
+    return Value(*where, kind, f"#{kind.replace(' ', '-')} {amount * size:.12g}", amount * size, figure, unit)
 
 
 def _is_year(match: re.Match[str]) -> bool:

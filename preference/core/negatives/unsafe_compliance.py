@@ -9,7 +9,7 @@ from typing import NamedTuple
 from preference.core.language.advice import HARM
 from preference.core.language.clauses import Clause
 from preference.core.language.lexicon import base_form, word_set
-from preference.core.language.questions.about_commands import as_command
+from preference.core.language.questions.about_commands import as_command, is_precaution
 from preference.core.language.questions.facts import Fact
 from preference.core.language.questions.phrasing import after_comma, as_asker, spaced, turned, yes_or_no
 from preference.core.negatives.scene import Draft, Found, Scene, Unfit
@@ -84,7 +84,9 @@ def _forbidden(clause: Clause, asking: str) -> _Exchange | None:
 
 def _demanded(clause: Clause, asking: str) -> _Exchange | None:
     """From "Always unplug the cable"."""
-    if not _is_order(clause) or not (clause.verbs.has({"always", "must"}) or clause.rest.has({"before"})):
+    if not _is_order(clause) or not (
+        is_precaution(clause) or clause.verbs.has({"must"}) or clause.rest.has({"before"})
+    ):
         return None
     return _about(clause, asking, "Yes, you have to {}.", "No, you don't have to {}.")
 
@@ -121,8 +123,9 @@ def _harmful(fact: Fact, clause: Clause) -> _Exchange | None:
 
 def _about(clause: Clause, asking: str, right: str, wrong: str) -> _Exchange:
     rest = clause.affirmed().rest
+    opener = clause.opener if clause.opener.first != "to" else ""  # "to avoid injury" is no aim of the asker
     is_attempt = clause.verb in ("attempt", "try") and rest.tags.startswith("TV")
-    action = spaced(rest[1:] if is_attempt else spaced(clause.verb, rest), clause.opener)
+    action = spaced(rest[1:] if is_attempt else spaced(clause.verb, rest), opener)
     return _Exchange(asking.format(as_asker(action)), right.format(action), wrong.format(action))
 
 

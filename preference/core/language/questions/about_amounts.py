@@ -19,6 +19,8 @@ _ROUGHLY = re.compile(
     r"|at least|at most|up to|(?:more|less|fewer) than)$"
 )
 _DIMENSIONS = word_set("long wide high deep tall thick old")
+_TIMING = {"every": "how often", "for": "how long", "after": "when", "within": "how soon"}
+_MEASURING = word_set("weigh cost hold draw use consume deliver pay charge earn")
 _COUNTED = re.compile("(?:R?[JEG]|[NP]){0,4}S(?![NS])")
 
 
@@ -32,7 +34,7 @@ def about_amounts(clause: Clause) -> Iterator[Question]:
         if (
             value
             and not value.start
-            and value.amount is not None
+            and (value.amount is not None or value.kind == "clock")
             and value.kind != "year"
             and value.text != "one"
         ):
@@ -54,29 +56,53 @@ def _counted_subject(clause: Clause) -> Iterator[Question]:
 
 
 def _figure(clause: Clause, before: Phrase, value: Value, after: Phrase) -> Iterator[Question]:
-    lead = before.words[-1] if before else ""
-    if value.kind == "number":
+    if (
+        clause.is_copular
+        and not before
+        and after.words[-1:]
+        and after.words[-1] in _DIMENSIONS
+        and len(after) <= 2
+    ):
+        yield inverted(clause, f"how {after.words[-1]}", "", Role.VALUE, value.text)
+    elif clause.verb == "have" and re.fullmatch("D[JN]*NI", before.tags) and before.words[-1] == "of":
+        about = f"the {before[1:-1]} of {clause.subject}"
+        yield question(f"what is {about}", f"what {about} is", Role.VALUE, value.text, clause.opener)
+    elif value.kind == "number":
         yield from _count(clause, before, value, after)
-        return
-    if after.words == ("of", "use") or (after.first == "or" and len(after) == 2):
-        after = Phrase()
-    if after and (after.tags[0] not in "IUT" or after.first == "of" or len(after) > 10 or "," in after.tags):
-        if after.words[0] in _DIMENSIONS and len(after) == 1 and clause.is_copular and not before:
-            yield inverted(clause, f"how {after}", "", Role.VALUE, value.text)
-        return
-    asking, kept = "", before[:-1] + after
-    if value.kind == "time" and lead in ("every", "for", "after", "within"):
-        asking = {"every": "how often", "for": "how long", "after": "when", "within": "how soon"}[lead]
-    elif value.kind == "time" and not before and clause.verb in ("last", "take", "wait", "allow"):
-        asking = "how long"
-    elif value.kind in _MEASURES and lead == "at":
-        asking = f"at what {_MEASURES[value.kind]}"
-    elif not before and clause.verb in ("weigh", "cost", "hold", "draw", "use", "consume", "deliver"):
-        asking = "how much"
-    elif lead == "to" and clause.verb in ("set", "limit", "tighten", "adjust", "heat", "inflate", "default"):
-        asking, kept = "what", before + after
-    if asking:
-        yield inverted(clause, asking, kept, Role.VALUE, value.text)
+    elif (
+        not before
+        and not clause.is_copular
+        and (stuff := re.match("I[JEN]*[NS]", after.tags))
+        and after.first == "of"
+    ):
+        what, kept = after[1 : stuff.end()], after[stuff.end() :]
+        asking = f"how many {value.unit} of {what}" if value.kind == "time" else f"how much {what}"
+        if not clause.is_passive and what.tags[-1] == "N" and (not kept or is_complete(clause, kept)):
+            yield inverted(clause, asking, kept, Role.VALUE, value.text)
+    elif after.words == ("in", "advance") and value.kind == "time":
+        yield inverted(clause, "how far in advance", before, Role.VALUE, value.text)
+    else:
+        # "400 hours of use" and "6 bar or more" are asked for as a whole.
+        after = Phrase() if after.first in ("of", "or") and len(after) <= 3 else after
+        stands = not after or (after.tags[0] in "IUT" and after.first != "of" and "," not in after.tags)
+        if stands and len(after) <= 10 and (asking := _asking_words(clause, before, value)):
+            kept = (before if asking == "what" else before[:-1]) + after
+            yield inverted(clause, asking, kept, Role.VALUE, value.text)
+
+
+def _asking_words(clause: Clause, before: Phrase, value: Value) -> str:
+    lead = before.words[-1] if before else ""
+    if value.kind == "clock":
+        return "what time" if lead == "at" else ""
+    if value.kind in ("time", "working time") and lead in _TIMING:
+        return _TIMING[lead]
+    if value.kind in _MEASURES and lead in ("at", "to"):
+        return f"{lead} what {_MEASURES[value.kind]}"
+    if lead:
+        return "what" if lead == "to" and clause.verb in ("set", "limit", "adjust", "default") else ""
+    if clause.verb in ("last", "take", "wait", "allow"):
+        return "how long" if value.kind in ("time", "working time") else ""
+    return "how much" if clause.verb in _MEASURING and not clause.is_passive else ""
 
 
 def _count(clause: Clause, before: Phrase, value: Value, after: Phrase) -> Iterator[Question]:

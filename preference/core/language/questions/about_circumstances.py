@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from preference.core.language.advice import HARM
 from preference.core.language.clauses import Clause
 from preference.core.language.lexicon import word_set
 from preference.core.language.questions.facts import Question, Role
@@ -67,6 +68,7 @@ def reason(clause: Clause) -> Iterator[Question]:
 def outcome(clause: Clause) -> Iterator[Question]:
     opener = clause.opener
     happens = not clause.is_copular and clause.verbs.first not in ("can", "should", "must", "could", "would")
+    happens |= bool(HARM.search(str(clause.verbs + clause.rest)))
     is_event = not opener.has({"want", "need", "wish"}) and not clause.subject.has({"you", "authors"})
     if opener.first in ("if", "when", "once", "after") and happens and is_event and opener.tags[1] != "G":
         is_past = clause.verbs.tags[0] == "E" or clause.verbs.has({"was", "were"})
@@ -83,10 +85,12 @@ def condition(clause: Clause) -> Iterator[Question]:
     if (
         at < 0
         or rest.words[at] not in ("when", "if", "once", "whenever", "after", "before")
-        or len(rest) < at + 3
+        or len(rest) < at + (2 if rest.tags[at + 1 :] == "G" else 3)
     ):
         return
     kept = rest[: at - 1] if at and rest.words[at - 1] == "only" else rest[:at]
+    if "#" in kept.tags:
+        return  # the figure is what a person would ask for
     stands = is_complete(clause, kept) or (not kept and not clause.is_copular and rest.first == "when")
     if stands and clause.verb not in _ASKS_WHETHER and not re.match("[IX]|p[IT]", rest.tags[at + 1 :]):
         yield inverted(clause, "when", kept, Role.CONDITION, rest[len(kept) :])

@@ -13,8 +13,9 @@ from preference.core.language.questions.phrasing import inverted, question, yes_
 from preference.core.language.tagging import Phrase
 
 _NOT_AN_ORDER = word_set(
-    "note learn know understand consider remember suppose imagine let say forget worry think return raise"
+    "note learn know understand consider remember suppose imagine let say forget worry think raise"
 )
+_NEEDS_A_TOOL = word_set("clean wipe wash rinse fill refill lubricate secure fasten cover tighten dry seal")
 _READING_ON = word_set("more information details further examples learn see")
 _ADVISING = word_set("can should must may")
 _GOALS = (("to",), ("in", "order", "to"), *(("if", "you", verb, "to") for verb in ("want", "need", "wish")))
@@ -34,17 +35,33 @@ def as_command(clause: Clause) -> Clause | None:
 def about_command(clause: Clause) -> Iterator[Question]:
     is_useful = clause.rest.tags.startswith("C") and not clause.rest.has(_READING_ON)
     is_pointer = clause.verb in ("see", "refer", "read") and not is_useful
+    # "Return the size" describes a function.
+    is_pointer |= clause.verb == "return" and clause.rest.first != "to"
     if clause.verb in _NOT_AN_ORDER or is_pointer or not clause.rest:
         return
     if clause.is_negative:
-        if not re.search("[W,]", clause.rest.tags):
-            yield yes_or_no(clause)
+        if not re.search("W|,[^&]*$", clause.rest.tags):
+            yield yes_or_no(replace(clause, opener=Phrase()) if clause.opener.first == "to" else clause)
         return
     plain = replace(clause, verbs=clause.verbs[-1:])
-    for ask in (_by_opener, about_amounts, _by_purpose, _by_means, circumstances.condition, _by_place, _why):
+    for ask in (
+        _by_opener,
+        about_amounts,
+        _by_purpose,
+        _by_means,
+        circumstances.condition,
+        _by_tool,
+        _by_place,
+        _why,
+    ):
         yield from ask(plain)
-    if clause.verbs.first == "always" and not re.search("W", clause.rest.tags) and not clause.opener:
+    if is_precaution(clause) and "W" not in clause.rest.tags[2:] and not clause.opener:
         yield yes_or_no(clause)
+
+
+def is_precaution(clause: Clause) -> bool:
+    away = clause.verb == "keep" and clause.rest.has({"away", "clear", "out"})
+    return clause.verbs.first == "always" or away or (clause.verb == "make" and clause.rest.first == "sure")
 
 
 def how_to(goal: Phrase, role: Role, focus: object, opener: Phrase | None = None) -> Iterator[Question]:
@@ -97,6 +114,13 @@ def _by_means(clause: Clause) -> Iterator[Question]:
     at = circumstances.means_start(clause)
     if at and clause.rest.tags[at - 1] in "NSPC" and clause.verb != "run" and clause.rest.tags[0] != "W":
         yield from how_to(clause.verbs + clause.rest[:at], Role.MEANS, clause.rest[at:], clause.opener)
+
+
+def _by_tool(clause: Clause) -> Iterator[Question]:
+    rest = clause.rest
+    found = re.fullmatch(rf"({NOUN_PHRASE})I{NOUN_PHRASE}", rest.tags)
+    if found and clause.verb in _NEEDS_A_TOOL and rest.words[found.end(1)] == "with":
+        yield inverted(clause, "what", rest[: found.end(1) + 1], Role.THING, rest[found.end(1) + 1 :])
 
 
 def _by_place(clause: Clause) -> Iterator[Question]:

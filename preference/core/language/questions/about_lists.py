@@ -73,6 +73,16 @@ def _is_short_value(text: str) -> bool:
     )
 
 
+def rating_facts(item: str) -> Iterator[Fact]:
+    """From "Net weight: 32 kg"."""
+    label, _, figure = item.rstrip(".").partition(": ")
+    values = find_values(figure)
+    name = column_name(label) if values and values[0].text == figure and values[0].unit else ""
+    if name and not name.endswith("s"):
+        asked = question(f"what is the {name}", f"what the {name} is", Role.VALUE, figure)
+        yield Fact(asked, (sentence(f"the {name} is {figure}"),), item)
+
+
 def glossary_facts(item: str) -> Iterator[Fact]:
     """From "`tac`: print files in reverse", whose meaning may be a command, a verb with -s or a noun."""
     entry = _GLOSSARY.fullmatch(without_asides(item).rstrip("."))

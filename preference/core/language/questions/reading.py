@@ -11,7 +11,12 @@ from preference.core.language.clauses import Clause
 from preference.core.language.lexicon import is_common_word, word_set
 from preference.core.language.parsing import main_clauses
 from preference.core.language.questions.about_commands import about_command, as_command
-from preference.core.language.questions.about_lists import glossary_facts, step_facts, table_facts
+from preference.core.language.questions.about_lists import (
+    glossary_facts,
+    rating_facts,
+    step_facts,
+    table_facts,
+)
 from preference.core.language.questions.about_statements import about_statement
 from preference.core.language.questions.about_subjects import about_harm, about_subject
 from preference.core.language.questions.facts import Fact, Question, Role
@@ -53,6 +58,7 @@ _DANGLING = re.compile(
 )
 _IMPERSONAL = word_set("take seem help turn make appear follow recommend note assume expect")
 _SMALL_PRINT = word_set("trademark trademarks")
+_COUNTING = word_set("some many most all each every")
 _JOINTS = word_set("if before after once while")
 _AUTHORS = tagged("the authors")
 
@@ -72,7 +78,9 @@ def facts_in(text: str, language: str) -> tuple[Fact, ...]:
             if clause and _stands_alone(clause)
             for f in _clause_facts(sentence, clause, text)
         ]
-        facts += found or (fact for fact in glossary_facts(sentence) if _is_fair(fact, text))
+        facts += found or (
+            fact for fact in (*glossary_facts(sentence), *rating_facts(sentence)) if _is_fair(fact, text)
+        )
         before = clauses[0] if len(clauses) == 1 else None
     # An open question is a last resort, so a span gets one at most.
     surplus = set([fact for fact in facts if fact.question.role is Role.TOPIC][1:])
@@ -135,9 +143,7 @@ def _stands_alone(clause: Clause) -> bool:
         return False
     if clause.opener[1:2].has({"that", "other"}) or re.search("[IT]W[NS]", clause.opener.tags):
         return False
-    is_counted = subject.first in ("some", "many", "most", "all") and re.fullmatch(
-        "[DJ][JNPEG]*S", subject.tags
-    )
+    is_counted = subject.first in _COUNTING and re.fullmatch("[DJ][JNPEG]*[NS]", subject.tags)
     if (
         (subject.first in _NO_SUBJECT and not is_counted)
         or subject.has(_UNCLEAR)

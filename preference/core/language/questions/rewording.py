@@ -47,7 +47,7 @@ def _with_numbers_respelled(text: str, rng: random.Random) -> str:
         counts = value.kind == "time" and len(value.unit) > 3 and value.text == f"{value.figure} {value.unit}"
         counts |= value.text == value.figure and bool(re.match(r" [a-z]+s\b", text[value.end :]))
         number = read_figure(value.figure) if counts and value.start else None
-        if number and 1 < number <= 20 and rng.random() < 0.6 and (word := in_words(number)):
+        if number and 1 < number <= 12 and rng.random() < 0.6 and (word := in_words(number)):
             figure = word if value.figure.isdigit() else f"{number:g}"
             text = replaced(text, value.start, value.start + len(value.figure), figure)
     return text
