@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from preference.core.language.advice import plain_advice
 from preference.core.language.lexicon import is_common_word, word_set
 from preference.core.language.sentences import (
+    CODE,
     ITEM,
     sentences_by_line,
     split_sentences,
