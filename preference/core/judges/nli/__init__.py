@@ -1,0 +1,79 @@
+"""The judge that asks a local entailment model which answer the passages support."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from importlib.util import find_spec
+
+from preference.core.judges.base import Comparison, Opinion
+from preference.core.judges.nli.contrasts import difference_of
+from preference.core.judges.nli.hearing import Asking, Question, hear
+
+DEFAULT_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
+
+
+def installed() -> bool:
+    return all(find_spec(package) for package in ("torch", "transformers"))
+
+
+class NliJudge:
+    name = "nli"
+    cost = 1
+
+    def __init__(self, model: str = DEFAULT_MODEL) -> None:
+        self.model = model
+
+    def judge(self, comparisons: Sequence[Comparison]) -> list[Opinion]:
+        # The model always meets a pair's answers in the same order, so a swap gives exactly 1 − signal.
+        differences = [
+            difference_of(replace(c, first=min(c.first, c.second), second=max(c.first, c.second)))
+            for c in comparisons
+        ]
+        if not any(differences):
+            return [Opinion()] * len(comparisons)
+        from preference.core.judges.nli.model import load
+
+        model = load(self.model)
+        hearings = {
+            index: hear(difference)
+            for index, difference in enumerate(differences)
+            if difference
+            and all(model.can_read(side.text) for sides in difference.contrasts for side in sides)
+        }
+        opinions = _held_together(hearings, model.support)
+        return [
+            _swapped(opinions.get(index, Opinion())) if c.first > c.second else opinions.get(index, Opinion())
+            for index, c in enumerate(comparisons)
+        ]
+
+
+def _held_together(
+    hearings: dict[int, Asking[Opinion]], support: Callable[[list[Question]], list[float]]
+) -> dict[int, Opinion]:
+    """Runs the hearings in step, and puts each distinct question to the model once."""
+    opinions: dict[int, Opinion] = {}
+    scores: dict[Question, float] = {}
+    asked: dict[int, list[Question] | None] = dict.fromkeys(hearings)
+    while asked:
+        for index, questions in list(asked.items()):
+            try:
+                hearing = hearings[index]
+                asked[index] = (
+                    next(hearing) if questions is None else hearing.send([scores[q] for q in questions])
+                )
+            except StopIteration as finished:
+                opinions[index] = finished.value
+                del asked[index]
+        if new := sorted(
+            {question for questions in asked.values() for question in questions or ()} - scores.keys()
+        ):
+            scores.update(zip(new, support(new), strict=True))
+    return opinions
+
+
+def _swapped(opinion: Opinion) -> Opinion:
+    return replace(
+        opinion,
+        signal=None if opinion.signal is None else 1 - opinion.signal,
+        first_unsupported=opinion.second_unsupported,
+        second_unsupported=opinion.first_unsupported,
+    )
