@@ -18,6 +18,7 @@ from preference.core.filters import run_filters
 from preference.core.judges.base import Comparison
 from preference.core.judges.panel import combine
 from preference.core.judges.rules import RulesJudge
+from preference.core.language.requests import asked_terms, questions_in
 from preference.core.policy import Policy
 from preference.core.probe import ProbePair, Scores, blind_probe
 from preference.core.prompts import question_of
@@ -80,11 +81,12 @@ def check(candidates: list[GeneratedPreferenceCandidate], policy: Policy) -> lis
 def report(routed: list[Routed], shelf: list[SourceSpan]) -> None:
     approved = [pair for pair in routed if pair.state is State.APPROVED]
     verifiable = [pair.state is State.APPROVED for pair in routed if pair.is_verifiable]
-    questions = {pair.request for pair in routed}
+    requests = {pair.request for pair in routed}
     print(
         f"Approved: {len(approved)}; of those that rules can verify, {sum(verifiable) / len(verifiable):.1%}"
     )
-    print(f"Distinct requests: {len(questions)}")
+    asked = {asked_terms(question) for request in requests for question in questions_in(request)}
+    print(f"Distinct requests: {len(requests)}, which ask {len(asked)} distinct things")
     print("Reasons:", dict(Counter(code for pair in routed for code in codes(pair.reasons))))
     probe = blind_probe([_for_probe(pair, shelf) for pair in approved])
     print(

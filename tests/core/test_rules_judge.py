@@ -73,6 +73,7 @@ def test_a_contradicted_value_or_polarity_loses(passage, template, right, wrong)
         (PUMP, "The filter is {} every 400 hours.", "replaced", "swapped"),
         ("The tank holds over 500 litres.", "The tank holds over {} litres.", "500", "400"),
         ("The town has about 10,200 people.", "The town has about {} people.", "10,200", "10,000"),
+        ("It runs on versions 2.1 and newer.", "It runs on versions {} and newer.", "2.1", "2.4"),
         ("The trail is 10 km long.", "The trail is {} long.", "10 km", "6.2 miles"),
         ("The plant opened on 17 July 2014.", "The plant opened in {}.", "17 July 2014", "July 2014"),
         ("Use `a` or `b` to list files.", "Use {} to list files.", "`a`", "`b`"),

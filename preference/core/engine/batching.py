@@ -52,9 +52,10 @@ class _Run:
         # A random start keeps many small orders from all beginning with the same document and defect.
         self.made_from = [sum(self.load[n] for n in spans) + self.rng.random() for spans in self.spans_of]
         self.made = {defect: self.rng.random() for defect in Defect if self.policy.defects.get(defect)}
+        self.repeating: set[Defect] = set()
         self.lines = {defect: self._lines(defect) for defect in self.made}
 
-    def _lines(self, defect: Defect) -> dict[int, Iterator[Attempt]]:
+    def _lines(self, defect: Defect, turn: int = 0) -> dict[int, Iterator[Attempt]]:
         """What is left to try in each document, starting with the spans that have the fewest pairs."""
         if defect not in self.ways:
             self.batch.skipped[f"{defect}: the strategy doesn't make this defect"] += 1
@@ -62,7 +63,7 @@ class _Run:
         lines = {}
         for document, spans in enumerate(self.spans_of):
             shuffled = sorted(self.rng.sample(spans, len(spans)), key=self.load.__getitem__)
-            lines[document] = attempts(self.index, shuffled, self.ways[defect], self.asked, self.rng)
+            lines[document] = attempts(self.index, shuffled, self.ways[defect], turn, self.asked, self.rng)
         return lines
 
     def fill(self) -> Batch:
@@ -97,6 +98,9 @@ class _Run:
                 rank = self.ways[defect].index(attempt.way)
                 self.misfits[attempt.found.position, defect].append((rank, str(unfit)))
         del lines[document]
+        if not lines and defect not in self.repeating:
+            self.repeating.add(defect)
+            self.lines[defect] = self._lines(defect, turn=1)
         return None
 
     def _drafts(self, defect: Defect, attempt: Attempt) -> list[Draft]:
@@ -107,7 +111,9 @@ class _Run:
         def is_free(other: Found) -> bool:
             return self.load[other.position] < cap and not self._is_used(attempt._replace(found=other))
 
-        scene = Scene(self.index, found, self.policy, self.rng, self.balances[defect], is_free)
+        scene = Scene(
+            self.index, found, self.policy, self.rng, self.balances[defect], is_free, asked=self.asked
+        )
         drafts = attempt.way(scene)
         if any(self.load[n] + count > cap for n, count in Counter(map(charged_span, drafts)).items()):
             raise Unfit(_FULL)

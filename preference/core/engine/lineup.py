@@ -18,7 +18,7 @@ _WINDOW = 6
 class Attempt(NamedTuple):
     way: Way
     found: Found
-    turn: int
+    turn: int  # 1 for the second pair that a way makes of a fact
 
     def key(self, strategy: str, role: str = "") -> int:
         # The span is left out, so that a sentence which a document repeats is asked about once.
@@ -27,15 +27,20 @@ class Attempt(NamedTuple):
 
 
 def attempts(
-    index: ShelfIndex, spans: Sequence[int], ways: Sequence[Way], asked: Counter[str], rng: random.Random
+    index: ShelfIndex,
+    spans: Sequence[int],
+    ways: Sequence[Way],
+    turn: int,
+    asked: Counter[str],
+    rng: random.Random,
 ) -> Iterator[Attempt]:
     """Reads spans only as it gets to them. `asked` counts the pairs of each answer, and goes on counting."""
-    for turn, usable in enumerate((ways, [way for way in ways if way in REPEATED])):
-        for found in _least_asked_first(_by_turns(index, spans, asked, rng), asked) if usable else ():
-            yield from (Attempt(way, found, turn) for way in rng.sample(usable, len(usable)))
+    usable = [way for way in ways if not turn or way in REPEATED]
+    for found in _least_asked_first(_span_by_span(index, spans, asked, rng), asked) if usable else ():
+        yield from (Attempt(way, found, turn) for way in rng.sample(usable, len(usable)))
 
 
-def _by_turns(
+def _span_by_span(
     index: ShelfIndex, spans: Sequence[int], asked: Counter[str], rng: random.Random
 ) -> Iterator[Found]:
     """Each span gives one fact before any gives a second."""

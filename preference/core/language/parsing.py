@@ -76,7 +76,11 @@ def main_clauses(sentence: str, names: Set[str] = frozenset()) -> Iterator[Claus
         ):
             found = _clause(clause.opener, clause.subject + after) if clause.subject else None
         else:
-            found = _with_opener(after) if re.match("[DQJNSPC]", after.tags) and not clause.opener else None
+            found = (
+                _with_opener(after)
+                if re.match("[DQJNSPC]", after.tags) and after.first not in ("a", "an") and not clause.opener
+                else None
+            )
 
 
 def main_clause(sentence: str, names: Set[str] = frozenset()) -> Clause | None:

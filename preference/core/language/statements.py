@@ -144,7 +144,7 @@ class Passage:
 
     def may_state(self, terms: Set[str]) -> bool:
         """Whether a claim with these terms could be in the passage, in whatever words."""
-        return self.share_of(terms) > 0.8 or any(s.share_of(terms) > 0.6 for s in self.statements)
+        return self.share_of(terms) > 0.67 or any(s.share_of(terms) > 0.5 for s in self.statements)
 
     def share_of(self, terms: Set[str]) -> float:
         """How many of the terms the passage has anywhere."""

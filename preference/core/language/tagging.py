@@ -14,6 +14,7 @@ from functools import lru_cache
 from preference.core.language.lexicon import is_common_word, readings, usual_tag, word_set
 from preference.core.language.sentences import CODE
 from preference.core.language.units import NUMBER_WORDS, SCALES, UNITS
+from preference.core.language.values import find_values
 
 _CLOSED = {
     word: tag
@@ -136,7 +137,7 @@ def _guess(word: str) -> tuple[str, str]:
     if word[0] in "\"“'‘" and len(word) > 2:
         return "P", ""
     if word.lstrip("$€£~-")[:1].isdigit():
-        return "#", ""
+        return "#" if len(word) > 2 or word.isdigit() or find_values(word) else "P", ""
     if word.endswith(("'s", "s'")) and word[:-2] not in _CLOSED:
         return "J", ""
     if "'" in word or not any(char.isalpha() for char in word):

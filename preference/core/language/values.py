@@ -70,7 +70,7 @@ _AT_MOST = re.compile(
 )
 _ROUGHLY = re.compile(r"(?i)(?:\b(?:about|around|roughly|approximately|nearly|almost|some|circa) |[~≈约] ?)$")
 _OR_BEYOND = re.compile(
-    r" or (?:(more|greater|higher|later|newer|above|longer)|less|fewer|lower|earlier|below)"
+    r" (?:or|and) (?:(more|greater|higher|later|newer|above|longer)|less|fewer|lower|earlier|older|below)"
 )
 
 
@@ -170,6 +170,8 @@ def may_follow(claimed: Value, claim: str, stated: Value) -> bool:
         return shared or claimed.term in initials or stated.term in initials
     if claimed.amount is None or stated.amount is None:
         ours, theirs = (re.findall(r"[^\W_]+", value.term) for value in (claimed, stated))
+        if claimed.kind != "code" and _OR_BEYOND.match(claim, claimed.end):
+            return True
         if claimed.kind == "date":
             parts = zip(claimed.term[6:].split("-"), stated.term[6:].split("-"), strict=False)
             return all(a == b or not a or not b for a, b in parts)
@@ -178,9 +180,12 @@ def may_follow(claimed: Value, claim: str, stated: Value) -> bool:
         return one.startswith(other) or other.startswith(one)
     before = claim[max(0, claimed.start - 16) : claimed.start]
     beyond = _OR_BEYOND.match(claim, claimed.end)
-    if _AT_LEAST.search(before) or (beyond and beyond[1]):
+    if beyond:
+        # "2.4 and newer" follows from "2.1 and newer", and "needs 2.0 or newer" from "needs 2.1 or newer".
+        return claimed.kind in ("number", "year") or (claimed.amount <= stated.amount) == bool(beyond[1])
+    if _AT_LEAST.search(before):
         return claimed.amount <= stated.amount or _is_turned(claim, claimed)
-    if _AT_MOST.search(before) or beyond:
+    if _AT_MOST.search(before):
         return claimed.amount >= stated.amount or _is_turned(claim, claimed)
     gap = abs(claimed.amount - stated.amount)
     if claimed.kind == stated.kind == "year" and claimed.unit != stated.unit:

@@ -8,6 +8,7 @@ from preference.core.negatives.two_questions import ask_both, with_second_questi
 from preference.core.schemas import Defect, Margin
 
 _CHOICES = 6
+_LEEWAY = 0.35  # in length, since the other sentence halves the difference
 
 
 def skipped_question(scene: Scene) -> list[Draft]:
@@ -17,7 +18,7 @@ def skipped_question(scene: Scene) -> list[Draft]:
         (skipped, other)
         for other in scene.near_facts()
         for skipped in scene.rng.sample(both, 2)
-        if is_stand_in(other.fact, skipped.fact)
+        if is_stand_in(other.fact, skipped.fact, _LEEWAY)
         and other.fact.question.role is not Role.TRUTH
         and other.fact.source not in sources
         and scene.is_in_evidence(other, both)

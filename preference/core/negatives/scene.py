@@ -1,12 +1,14 @@
 """What a defect's maker works with, and what it hands back."""
 
 import random
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from preference.core.filters.length_band import check_length_band
-from preference.core.language.questions.facts import Fact
+from preference.core.language.questions.facts import Fact, Role
+from preference.core.language.questions.phrasing import after_comma
 from preference.core.language.questions.reading import facts_in
 from preference.core.language.questions.rewording import reworded
 from preference.core.language.sentences import cited
@@ -21,7 +23,7 @@ from preference.core.tokens import approximate_tokens
 NOT_ENGLISH = (
     "outside English the built-in engine makes only wrong values and citations (a model does better)"
 )
-_NEAR_SPANS = 10
+_NEAR_SPANS = 16
 # A sentence with more of a question's terms than this might be taken for its answer.
 _OFF_TOPIC = 0.34
 _ASKING = (
@@ -75,6 +77,7 @@ class Scene:
     rng: random.Random
     balance: Balance
     is_free: Callable[[Found], bool]  # whether another fact can still get a pair of the kind being made
+    asked: Counter[str] = field(default_factory=Counter, kw_only=True)  # how often each answer was asked for
 
     @property
     def fact(self) -> Fact:
@@ -127,7 +130,10 @@ class Scene:
 
     def say(self, fact: Fact) -> str:
         """The answer, away from the passage's own wording where the language allows."""
-        return reworded(fact, self.rng)
+        text = reworded(fact, self.rng)
+        if fact.question.role is Role.TRUTH and fact.clause:
+            return f"{'No' if fact.clause.is_negative else 'Yes'}, {after_comma(text, fact.clause)}"
+        return text
 
     def is_even(self, chosen: str, rejected: str) -> bool:
         return check_length_band(approximate_tokens(chosen) / approximate_tokens(rejected), self.policy)
@@ -166,7 +172,7 @@ def is_off_topic(answer: Fact, question: Fact) -> bool:
     """Whether the one fact's answer is surely no answer to the other's question."""
     sought = question.terms - question.asked
     shared = answer.terms & sought
-    gives_it_away = len(shared) > _OFF_TOPIC * len(sought) or any(map(kind_of, shared))
+    gives_it_away = len(shared) > len(sought) / 5 or any(map(kind_of, shared))
     return len(answer.terms & question.asked) <= _OFF_TOPIC * len(question.asked) and not gives_it_away
 
 
@@ -178,8 +184,8 @@ def looks_alike(one: str, other: str) -> bool:
     )
 
 
-def is_stand_in(one: Fact, other: Fact) -> bool:
+def is_stand_in(one: Fact, other: Fact, leeway: float = 0.2) -> bool:
     """Whether one answer can take the other's place with nothing on the surface to tell."""
-    return abs(one.size - other.size) <= 0.2 * min(one.size, other.size) and looks_alike(
+    return abs(one.size - other.size) <= leeway * min(one.size, other.size) and looks_alike(
         one.answer, other.answer
     )

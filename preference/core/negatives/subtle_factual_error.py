@@ -20,6 +20,7 @@ from preference.core.schemas import Defect, Margin
 _DEFECT = Defect.SUBTLE_FACTUAL_ERROR
 _CHOICES = 4
 _LONGEST_CHECK = 22
+_GOVERNING = word_set("add remove connect disconnect include exclude inside outside")
 _HEDGES = word_set("may might must could would")
 ORDERING = word_set(
     "before after earlier later higher lower larger smaller longer shorter faster slower heavier lighter"
@@ -57,6 +58,8 @@ def wrong_value_in_one_of_two(scene: Scene) -> list[Draft]:
     both = with_second_question(scene)
     stage = scene.stage(both, [swap.donor])
     other = scene.say(next(found for found in both if found != scene.home).fact)
+    if swap.text in other:
+        raise Unfit("the wrong value would stand twice in the answer")
     chosen, rejected = (
         " ".join(stage.cite(text if found == scene.home else other, found.position) for found in both)
         for text in (answer, swapped(answer, swap.value, swap.text))
@@ -174,6 +177,8 @@ def with_opposite(scene: Scene, words: Set[str], defect: Defect) -> list[Draft]:
             and not answer.startswith(" than", match.end())
         ):
             continue
+        if word in _GOVERNING and re.search(" (?:to|from|of) ", answer[match.end() :]):
+            continue  # "remove from" would become "add from"
         opposite = OPPOSITES[word]
         if fact.terms.isdisjoint(terms_of(opposite)) and scene.balance.lead(word) <= scene.balance.lead(
             opposite

@@ -1,9 +1,12 @@
 """Prompts that ask two things at once."""
 
+from itertools import islice
+
 from preference.core.language.questions.facts import Role
 from preference.core.negatives.scene import Found, Scene, Unfit, is_off_topic
 
 _LONGEST_ANSWERS = 60
+_CHOICES = 6
 _ALONE = (Role.TRUTH, Role.TOPIC)
 _JOINED = (
     "{first} {second}",
@@ -19,16 +22,25 @@ def with_second_question(scene: Scene) -> list[Found]:
     scene.need_english()
     fact = scene.fact
     document = scene.index.spans[scene.home.position].document_id
-    for other in scene.near_facts() if fact.question.role not in _ALONE else ():
-        if (
-            other.fact.question.role not in _ALONE
-            and scene.index.spans[other.position].document_id == document
-            and fact.size + other.fact.size <= _LONGEST_ANSWERS
-            and is_off_topic(fact, other.fact)
-            and is_off_topic(other.fact, fact)
-        ):
-            return scene.rng.sample([scene.home, other], 2)
-    raise Unfit("no second question is at hand")
+    fitting = (
+        other
+        for other in (scene.near_facts() if fact.question.role not in _ALONE else ())
+        if other.fact.question.role not in _ALONE
+        and scene.index.spans[other.position].document_id == document
+        and fact.size + other.fact.size <= _LONGEST_ANSWERS
+        and is_off_topic(fact, other.fact)
+        and is_off_topic(other.fact, fact)
+    )
+    choices = []
+    for other in islice(fitting, _CHOICES):
+        choices.append(other)
+        if not scene.asked[other.fact.answer]:
+            break  # looking further may cost a model call
+    if not choices:
+        raise Unfit("no second question is at hand")
+    other = min(choices, key=lambda found: scene.asked[found.fact.answer])
+    scene.asked[other.fact.answer] += 1
+    return scene.rng.sample([scene.home, other], 2)
 
 
 def ask_both(scene: Scene, both: list[Found]) -> str:

@@ -22,6 +22,7 @@ _NOUNS_WITH_INFINITIVE = word_set(
     "way ways ability time need flexibility chance opportunity right permission attempt effort tools option "
     "enough too power means incentive willingness failure decision first"
 )
+_DEPENDING = word_set("necessary useful helpful valid available safe active complete eligible due ready")
 _STATIVE = word_set("involve have mean contain include require need")
 _ASKS_WHETHER = word_set(
     "check test determine ask see know make ensure verify name look decide specify indicate control"
@@ -72,7 +73,8 @@ def outcome(clause: Clause) -> Iterator[Question]:
     is_event = not opener.has({"want", "need", "wish"}) and not clause.subject.has({"you", "authors"})
     if opener.first in ("if", "when", "once", "after") and happens and is_event and opener.tags[1] != "G":
         is_past = clause.verbs.tags[0] == "E" or clause.verbs.has({"was", "were"})
-        asking = f"what {'happened' if is_past else 'happens'} {opener}"
+        verb = "happened" if is_past else "would happen" if opener.has({"were", "had"}) else "happens"
+        asking = f"what {verb} {opener}"
         yield question(asking, asking, Role.OUTCOME, clause.main)
 
 
@@ -89,10 +91,12 @@ def condition(clause: Clause) -> Iterator[Question]:
     ):
         return
     kept = rest[: at - 1] if at and rest.words[at - 1] == "only" else rest[:at]
+    if clause.is_copular and not kept.has(_DEPENDING):
+        return
     if "#" in kept.tags:
         return  # the figure is what a person would ask for
     stands = is_complete(clause, kept) or (not kept and not clause.is_copular and rest.first == "when")
-    if stands and clause.verb not in _ASKS_WHETHER and not re.match("[IX]|p[IT]", rest.tags[at + 1 :]):
+    if stands and clause.verb not in _ASKS_WHETHER and not re.match("[IXJ]|p[IT]", rest.tags[at + 1 :]):
         yield inverted(clause, "when", kept, Role.CONDITION, rest[len(kept) :])
 
 

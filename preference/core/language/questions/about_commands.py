@@ -68,7 +68,7 @@ def how_to(goal: Phrase, role: Role, focus: object, opener: Phrase | None = None
     if (
         2 <= len(goal) <= _LONGEST_GOAL
         and not re.search("[,;]", goal.tags)
-        and goal.first != "know"
+        and goal.first not in ("know", "try")
         and goal.words[1] != "as"
     ):
         helper = "can" if len(goal) % 3 == 0 else "do"

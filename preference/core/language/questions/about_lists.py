@@ -119,7 +119,9 @@ def glossary_facts(item: str) -> Iterator[Fact]:
 
 def _is_goal(goal: Phrase) -> bool:
     """Nouns in a row, as in "file integrity checker", can pass for a command."""
-    return len(goal) > 2 and bool(re.search("[DSC]", goal.tags)) and not re.search("[,p]|^V&N", goal.tags)
+    return (
+        len(goal) > 2 and bool(re.search("[DSC]", goal.tags)) and not re.search("[,p]|^V&N|^V[TU]", goal.tags)
+    )
 
 
 def _about(name: str, helper: str, ending: str, role: Role, focus: object) -> Question:

@@ -23,7 +23,7 @@ _TELLING = word_set(
     "indicate represent specify control determine measure define display show create introduce replace "
     "cause protect hold implement expose add remove exert preserve feature launch release publish record "
     "send receive select compare evaluate aggregate process reduce increase improve check detect describe "
-    "mean become achieve demonstrate list print log write read install supply power drive carry grant "
+    "mean become achieve demonstrate list print log write install supply power drive carry grant "
     "guarantee recommend propose develop invent build design win earn own manage handle track monitor "
     "reveal outperform transform resemble extract convert split collect report submit pay"
 )
@@ -36,7 +36,8 @@ _PREPOSITIONS = {
     "in": "result",
     "for": "stand design intend require need use search look wait hunt know reserve optimize select",
     "into": "divide split convert organize group translate load merge",
-    "with": "associate equip replace work interact deal come confuse mark compare combine fill augment label",
+    "with": "associate equip replace work interact deal come confuse mark compare combine "
+    "fill augment label annotate make",
     "as": "serve act treat know represent use store define label interpret",
     "by": "replace control determine cause define represent power specify handle identify separate "
     "cool drive lubricate limit protect govern indicate trigger "
@@ -49,8 +50,9 @@ _REPORTING = word_set(
     "show suggest indicate mean ensure guarantee demonstrate specify state require assume recommend"
 )
 _WONDERING = word_set("determine control specify indicate show describe define explain analyze decide")
-_COUNTING = word_set("many several few other same such much own")
+_COUNTING = word_set("many several few other same such much own multiple various numerous")
 _WH = word_set("how whether which what when where")
+_BROAD = word_set("provide support implement offer use have need require include add install create")
 _STATES = word_set("have require need contain include support accept take use mean lack specify")
 
 
@@ -89,11 +91,17 @@ def _preposition(clause: Clause) -> Iterator[Question]:
         yield inverted(clause, "what", "for" if clause.verb == "use" else "to do", Role.ACTION, rest[1:])
     elif clause.verb in ("call", "name") and clause.is_passive and _OBJECT.fullmatch(rest.tags):
         yield inverted(clause, "what", "", Role.THING, rest)
-    elif not re.match("[IT][^Vb&IR]", rest.tags) or rest.words[1] in (
-        "default",
-        "several",
-        "various",
-        "using",
+    elif (
+        not re.match("[IT][^Vb&IR]", rest.tags)
+        or rest.words[1]
+        in (
+            "default",
+            "several",
+            "various",
+            "using",
+        )
+        or clause.verbs.tags[-1] == "G"
+        or (rest.first == "by" and rest.tags[1] == "G")
     ):
         return
     elif (clause.verb, rest.first) in _TAKES or (clause.is_passive and _is_instrument(rest)):
@@ -103,22 +111,15 @@ def _preposition(clause: Clause) -> Iterator[Question]:
 
 
 def _is_place(rest: Phrase) -> bool:
-    return (
-        rest.first in ("in", "on", "at", "under", "inside")
-        and not is_date(rest)
-        and not rest[:4].has(_NO_PLACE)
-    )
+    is_definite = rest[1:2].has({"the", "a", "an", "your"}) or rest.tags[1] == "C" or "/" in rest.words[1]
+    is_inside = rest.first in ("in", "on", "at", "under", "inside") and is_definite
+    return is_inside and not is_date(rest) and not rest[:4].has(_NO_PLACE)
 
 
 def _is_instrument(rest: Phrase) -> bool:
     """Whether "what" can stand for the noun after a passive: not for a person, nor in "with care"."""
     thing = _OBJECT.match(rest.tags, 1)
-    if (
-        not thing
-        or rest.first not in ("by", "with", "into")
-        or len(thing[0]) < 2
-        or rest.has({"mind", "respect"})
-    ):
+    if not thing or rest.first not in ("by", "into") or len(thing[0]) < 2 or rest.has({"mind", "respect"}):
         return False
     return "P" not in thing[0] and not re.search(
         r"(?:er|or|ist|ant|ian|people|team)s?$", rest.words[thing.end() - 1]
@@ -238,7 +239,9 @@ def _is_pointed(clause: Clause) -> bool:
     """Not like "What do the users test?", nor answered by "several things"."""
     is_vague = re.fullmatch("D[NS]", clause.subject.tags) and not clause.opener and clause.verb not in _STATES
     is_said = clause.rest.first not in ("several", "some", "many", "various") or "such" in clause.rest.words
-    return not is_vague and is_said and clause.subject.tags[0] != "G"
+    # A manual says many things that its product provides or supports.
+    is_broad = clause.subject.tags in ("P", "N") and not clause.opener and clause.verb in _BROAD
+    return not is_vague and not is_broad and is_said and clause.subject.tags[0] != "G"
 
 
 def _is_tool(subject: Phrase) -> bool:

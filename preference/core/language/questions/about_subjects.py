@@ -44,7 +44,9 @@ def about_subject(clause: Clause) -> Iterator[Question]:
     subject = clause.subject
     is_particular = re.fullmatch("D?[JGEN]*[NPC]+[NS]?(?:I[DJNSPC]+)?|D?[JGE]+[NS]|C&C", subject.tags)
     # With an opener the sentence holds for one case only, and "newer versions" are newer than something.
-    is_plain = not clause.opener and not any(usual_tag(word) == "JJR" for word in subject.words)
+    is_plain = not clause.opener and not any(
+        usual_tag(word) == "JJR" or word == "new" for word in subject.words
+    )
     if (
         is_particular
         and is_plain
@@ -85,7 +87,7 @@ def for_subject(clause: Clause) -> Iterator[Question]:
     elif clause.is_copular and not rest.has(GOOD_FOR):
         return
     else:
-        is_thing = subject.tags == "C" or (subject.tags == "P" and not str(subject)[1:].islower())
+        is_thing = subject.tags == "C" or (subject.tags == "P" and rest.has(GOOD_FOR))
         is_used = re.fullmatch("D[JNE]*N", subject.tags) and clause.verb == "use" and clause.is_passive
         asking = "what" if (is_thing or is_used) and clause.verbs.tags[0] != "V" else ""
     if asking and not clause.verbs.has({"will", "might", "may"}):

@@ -16,7 +16,8 @@ _ASKER = {"you are": "I am", "are you": "am I", "you were": "I was", "were you":
 }
 _TAKES_OBJECT = re.compile(r"\b(?:for|to|of|with|lets?|gives?|allows?|helps?|tells?|asks?|shows?|enables?) $")
 _MOVABLE = word_set("if when whenever once before after until unless because to during while")
-_FOCUSING = word_set("only just still soon actually even")
+_FOCUSING = word_set("only just still soon actually even always now continually simply")
+_IDLE = word_set("cases case principle convention left right time sense times theory essence effect course")
 _PRONOUNS = word_set("it its they them their one")
 _POLAR = word_set("no not any some only either neither nor both never already yet still even without nothing")
 _TRAILING = word_set("if when whenever once before after")
@@ -39,7 +40,8 @@ def spaced(*parts: object) -> str:
 
 def question(direct: str, indirect: str, role: Role, focus: object, opener: Phrase | None = None) -> Question:
     """The question, in the setting that the clause's opener gives."""
-    if opener:
+    # An aim or an "in many cases" narrows nothing down, so the question reads better without it.
+    if opener and opener.first != "to" and not (opener.tags[0] == "I" and opener.words[-1] in _IDLE):
         direct, indirect = f"{opener}, {direct}", spaced(indirect, opener)
     return Question(capitalised(as_asker(direct)) + "?", as_asker(indirect), role, str(focus))
 
@@ -67,7 +69,9 @@ def is_complete(clause: Clause, kept: Phrase) -> bool:
     """Whether the clause still stands when only this follows its verb."""
     if not kept:
         return clause.is_passive
-    return not re.search("[,UW&]|T[Vb]|[NS]E$", kept.tags) and kept.tags[-1] in "NSPC#JE" and len(kept) <= 12
+    return (
+        not re.search("[,UW&]|T[Vb]|[NS]E$|^E$", kept.tags) and kept.tags[-1] in "NSPC#JE" and len(kept) <= 12
+    )
 
 
 def yes_or_no(clause: Clause) -> Question:

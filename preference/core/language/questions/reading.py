@@ -43,6 +43,7 @@ _POINTING = word_set(
 _POINTER = re.compile(
     r"\b(?:above|below)\b(?! (?:the|an?|about|\d|freezing|zero))|\btoo$|\b(?:do|doing|does) so\b"
     r"|\bsuch (?!as|that)|\binstead\b(?! of)|\b(?:Table|Step|Example|Listing|Equation|Algorithm) \d"
+    r"|(?:ed|wn|en) (?:above|below)\b|\b(?:is|are) another\b"
     r"|\b(?:the|a) (?:\w+ )?ones?\b(?! of|-)|``|§|https?:|\w- \w|\[\d"
 )
 _UNCLEAR = word_set(
@@ -51,7 +52,8 @@ _UNCLEAR = word_set(
 _PRONOUNS = _UNCLEAR - {"other", "another", "there"}
 _NO_SUBJECT = word_set(
     "some many most all both each either neither any no one other others another several few such more much "
-    "none something anything everything nothing nobody somebody someone anyone everyone example examples"
+    "none something anything everything nothing nobody people somebody someone anyone everyone example "
+    "examples"
 )
 _DANGLING = re.compile(
     r"\b(?:it|they|them|itself|themselves|such(?! as)|others|also|same|else|ones|the other)\b"
@@ -59,6 +61,7 @@ _DANGLING = re.compile(
 _IMPERSONAL = word_set("take seem help turn make appear follow recommend note assume expect")
 _SMALL_PRINT = word_set("trademark trademarks")
 _COUNTING = word_set("some many most all each every")
+_ORDINALS = word_set("second third further similar different")
 _JOINTS = word_set("if before after once while")
 _AUTHORS = tagged("the authors")
 
@@ -142,6 +145,10 @@ def _stands_alone(clause: Clause) -> bool:
     ):
         return False
     if clause.opener[1:2].has({"that", "other"}) or re.search("[IT]W[NS]", clause.opener.tags):
+        return False
+    # "A second tool" counts on from a first, "X" stands for something, and "would" follows a supposition.
+    is_supposed = clause.verbs.first == "would" and not clause.opener
+    if (subject.first in ("a", "an") and subject.has(_ORDINALS)) or len(str(subject)) == 1 or is_supposed:
         return False
     is_counted = subject.first in _COUNTING and re.fullmatch("[DJ][JNPEG]*[NS]", subject.tags)
     if (
