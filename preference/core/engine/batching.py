@@ -129,6 +129,8 @@ class _Run:
 
     def _keep(self, attempt: Attempt, drafts: list[Draft]) -> None:
         self.balances[drafts[0].defect].record(drafts[0].chosen, drafts[0].rejected)
+        # A counterweight takes its partner's share, so it can't crowd out the pairs of its own defect.
+        self.made[drafts[0].defect] += len(drafts)
         partner = None
         for draft in drafts:
             again = partner is not None and draft.about == drafts[0].about
@@ -145,8 +147,6 @@ class _Run:
             self.load[charged_span(draft)] += 1
             self.asked[draft.about.fact.answer] += 1
             self.made_from[self.document_of[draft.about.position]] += 1
-            if draft.defect in self.made:
-                self.made[draft.defect] += 1
 
     def _count_skips(self) -> None:
         """Counts each span that couldn't carry a defect once, under the cause of the defect's first way."""
