@@ -34,7 +34,9 @@ _LINKS = re.compile(
 )
 _FORBIDDING = re.compile(r"(?i)\b(?:not|never|avoid|prohibited|forbidden)\b|n['’]t\b")
 _ARTICLE = re.compile(r"\b([Aa])n? $")
-_VOWEL_SOUND = re.compile(r"[`\"“]?(?:(?i:(?!uni|us[ae]|eu|one)[aeiou]|hour)|[FHLMNRSX][A-Z0-9]|8|1[18]\b)")
+_VOWEL_SOUND = re.compile(
+    r"[`\"“]?(?:(?i:(?!uni|us[ae]|eu|one)[aeiou]|hour)|[FHLMNRSX](?:[A-Z0-9]{1,2}\b|[B-DF-GJ-NP-SV-Z]{2})|8|1[18]\b)"
+)
 
 
 def split_sentences(line: str) -> list[str]:

@@ -21,7 +21,7 @@ SYNONYMS = (
     ("quickly", "rapidly"),
     ("completely", "entirely"),
     ("especially", "particularly"),
-    ("useful", "helpful", "handy"),
+    ("useful", "helpful"),
     ("whole", "entire"),
     ("extra", "additional"),
     ("larger", "bigger"),

@@ -111,6 +111,8 @@ def wrong_confirmation(scene: Scene) -> list[Draft]:
 def _swap(scene: Scene, answer: str, may_change: Callable[[Value], bool]) -> _Swap:
     found = values_and_names(answer) if scene.fact.english else find_values(answer)
     values = [value for value in found if answer.count(value.text) == 1 and may_change(value)]
+    # Another example may be just as good.
+    values = [value for value in values if not answer[: value.start].endswith(("such as ", "like "))]
     if not values:
         raise Unfit("the answer has no number, date, name or option to get wrong")
     scene.rng.shuffle(values)

@@ -16,7 +16,7 @@ _TAKES_INFINITIVE = word_set(
     "allow ask tell want need try learn remember know expect force cause require enable get make be have "
     "feel wish prefer choose like continue begin start attempt arrange consider understand note configure "
     "instruct permit encourage help lead find take evolve adapt design intend mean give leave wait invite "
-    "believe show provide offer"
+    "believe show provide offer rely"
 )
 _NOUNS_WITH_INFINITIVE = word_set(
     "way ways ability time need flexibility chance opportunity right permission attempt effort tools option "

@@ -68,7 +68,7 @@ def how_to(goal: Phrase, role: Role, focus: object, opener: Phrase | None = None
     if (
         2 <= len(goal) <= _LONGEST_GOAL
         and not re.search("[,;]", goal.tags)
-        and goal.first not in ("know", "try")
+        and goal.first not in ("know", "try", "wish", "want")
         and goal.words[1] != "as"
     ):
         helper = "can" if len(goal) % 3 == 0 else "do"
@@ -112,7 +112,13 @@ def _by_purpose(clause: Clause) -> Iterator[Question]:
 
 def _by_means(clause: Clause) -> Iterator[Question]:
     at = circumstances.means_start(clause)
-    if at and clause.rest.tags[at - 1] in "NSPC" and clause.verb != "run" and clause.rest.tags[0] != "W":
+    if (
+        at
+        and clause.rest.tags[at - 1] in "NSPC"
+        and clause.verb != "run"
+        and clause.opener.first != "to"
+        and clause.rest.tags[0] != "W"
+    ):
         yield from how_to(clause.verbs + clause.rest[:at], Role.MEANS, clause.rest[at:], clause.opener)
 
 

@@ -43,6 +43,7 @@ _POINTING = word_set(
 _POINTER = re.compile(
     r"\b(?:above|below)\b(?! (?:the|an?|about|\d|freezing|zero))|\btoo$|\b(?:do|doing|does) so\b"
     r"|\bsuch (?!as|that)|\binstead\b(?! of)|\b(?:Table|Step|Example|Listing|Equation|Algorithm) \d"
+    r"|(?<!if)(?<!when)(?<!that)(?<!and) there\b(?! (?:is|are|was|were))"
     r"|(?:ed|wn|en) (?:above|below)\b|\b(?:is|are) another\b"
     r"|\b(?:the|a) (?:\w+ )?ones?\b(?! of|-)|``|§|https?:|\w- \w|\[\d"
 )
@@ -175,7 +176,7 @@ def _has_loose_pronoun(clause: Clause) -> bool:
         if (
             word == "that"
             and n
-            and rest.tags[n - 1] in "ITU"
+            and rest.tags[n - 1] in "ITUG"
             and rest.words[n - 1 : n + 2] != ("than", "that", "of")
         ):
             return True
