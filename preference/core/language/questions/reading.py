@@ -61,7 +61,7 @@ _DANGLING = re.compile(
 )
 _IMPERSONAL = word_set("take seem help turn make appear follow recommend note assume expect")
 _SMALL_PRINT = word_set("trademark trademarks")
-_COUNTING = word_set("some many most all each every")
+_COUNTING = word_set("most all each every")
 _ORDINALS = word_set("second third further similar different")
 _JOINTS = word_set("if before after once while")
 _AUTHORS = tagged("the authors")
@@ -141,6 +141,7 @@ def _stands_alone(clause: Clause) -> bool:
     if (
         _LITERAL.fullmatch(str(subject))
         or "PPPPP" in subject.tags
+        or subject.first in ("different", "various", "certain")
         or (subject.words.count(subject.first) > 1 and subject.tags[0] != "D")
         or (clause.opener + subject).has({"example"})
     ):
@@ -217,6 +218,13 @@ def _is_fair(fact: Fact, text: str) -> bool:
     if len(words) > _LONGEST_QUESTION or words[-1] == "that" or _DANGLING.search(plain):
         return False
     if question.role is not Role.TRUTH and not set(terms_of(question.focus)) - fact.asked:
+        return False
+    # "When is the cluster upgraded?" learns little from "if its members are upgraded", or from "other tasks".
+    echoed = fact.asked.intersection(terms_of(question.focus))
+    is_circular = question.role in (Role.CONDITION, Role.OUTCOME) and 2 * len(echoed) >= len(
+        fact.asked - _JOINTS
+    )
+    if is_circular or question.focus.startswith("other "):
         return False
     names_it = bool(re.search(r"`| (?!I\b)[A-Z]", question.direct)) or question.role in (
         Role.DEFINITION,
