@@ -65,6 +65,13 @@ def test_negations_are_added_no_more_often_than_removed():
     assert 0 < notes["Added a negation."] <= notes["Removed a negation."]
 
 
+def test_a_question_for_yes_or_no_keeps_the_aim_that_it_is_about():
+    texts = ["To list the open ports, use `netstat`.", "Use `gzip` to compress a large file."]
+    shelf = [SourceSpan(n, 1, text) for n, text in enumerate(texts)]
+    pairs = check(made(shelf=shelf, defects="subtle_factual_error").candidates, Policy())
+    assert any(pair.request.startswith("To list the open ports, should I use `") for pair in pairs)
+
+
 def test_a_wrong_span_answer_cites_the_passage_that_it_came_from():
     batch = made(negative_strategy="answer_from_wrong_span", defects="subtle_factual_error")
     assert len(batch.candidates) > 5

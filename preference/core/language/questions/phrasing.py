@@ -41,7 +41,8 @@ def spaced(*parts: object) -> str:
 def question(direct: str, indirect: str, role: Role, focus: object, opener: Phrase | None = None) -> Question:
     """The question, in the setting that the clause's opener gives."""
     # An aim or an "in many cases" narrows nothing down, so the question reads better without it.
-    if opener and opener.first != "to" and not (opener.tags[0] == "I" and opener.words[-1] in _IDLE):
+    is_aim = opener and opener.first == "to" and role is not Role.TRUTH
+    if opener and not is_aim and not (opener.tags[0] == "I" and opener.words[-1] in _IDLE):
         direct, indirect = f"{opener}, {direct}", spaced(indirect, opener)
     return Question(capitalised(as_asker(direct)) + "?", as_asker(indirect), role, str(focus))
 

@@ -224,7 +224,7 @@ def _is_fair(fact: Fact, text: str) -> bool:
     is_circular = question.role in (Role.CONDITION, Role.OUTCOME) and 2 * len(echoed) >= len(
         fact.asked - _JOINTS
     )
-    if is_circular or question.focus.startswith("other "):
+    if is_circular or question.focus.startswith(("other ", "its ")):
         return False
     names_it = bool(re.search(r"`| (?!I\b)[A-Z]", question.direct)) or question.role in (
         Role.DEFINITION,
