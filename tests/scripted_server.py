@@ -1,4 +1,4 @@
-"""An OpenAI-compatible server on loopback. It sends what a test scripts, and otherwise acts as a fair model."""
+"""An OpenAI-compatible server on loopback. It sends what a test scripts, or else acts as a fair model."""
 
 import json
 import re
@@ -89,7 +89,7 @@ def _warning(data):
 
 
 class ScriptedServer(ThreadingHTTPServer):
-    """`script` is sent first, in order. `respond` may answer any request; None leaves it to the fair model."""
+    """`script` is sent first, in order. `respond` may answer any request; None leaves it to `fair_reply`."""
 
     request_queue_size = 256
 

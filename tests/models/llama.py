@@ -60,6 +60,8 @@ def serving(model):
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     command = [server_program(), "-m", gguf(model), "--host", "127.0.0.1", "--port", str(port), "-c", "8192"]
+    # Its threads spin while they wait for each other, so on a busy machine one is faster than two.
+    command += ["--threads", str(max(1, (os.cpu_count() or 1) // 2))]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
         try:
             _wait_for(f"http://127.0.0.1:{port}/health", server)

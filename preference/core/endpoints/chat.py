@@ -13,6 +13,10 @@ from preference.core.errors import UserError
 
 T = TypeVar("T")
 
+# Causes, among those that a run counts, which also say why it ended early.
+BUDGET_SPENT = "the token budget was spent"
+GAVE_UP = "too many replies in a row were unusable, so the rest of their spans were left"
+
 
 class Refused(UserError):
     """The endpoint will answer nothing until a person acts: a bad key, no quota, a wrong address."""
@@ -72,9 +76,14 @@ class Completion:
 
 
 class Chat(Protocol):
-    concurrency: int
+    concurrency: int  # it makes further requests wait
 
     def ask(self, request: Request) -> Completion: ...
+
+
+def workers_for(chat: Chat) -> int:
+    """A few more than can call at once, so that a request is always ready when a call ends."""
+    return chat.concurrency + 1 + chat.concurrency // 4
 
 
 def storable(value: Any) -> Any:

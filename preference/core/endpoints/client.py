@@ -20,7 +20,7 @@ from preference.core.endpoints.responses import (
     seconds_to_wait,
 )
 
-PAUSES = (0.5, 1.0, 2.0, 4.0)  # between tries, where the server names no time
+PAUSES = (0.5, 1.0, 2.0, 4.0, 8.0)  # between tries, where the server names no time
 LONGEST_PAUSE = 120
 LARGEST_RESPONSE = 16 << 20
 ROOM_TO_REASON = 8000
@@ -55,7 +55,7 @@ class Client:
         return request.max_tokens + self.room_to_reason
 
     def complete(self, request: Request, limit: int) -> Completion:
-        """One reply of at most `limit` tokens. If reasoning used them up, `limit_for` is higher afterwards."""
+        """One reply of at most `limit` tokens. If reasoning used them up, `limit_for` then rises."""
         # Once a server is plainly down, waiting for it with every request would only waste hours.
         pauses = iter(PAUSES if self._patient and self._outages < 3 else ())
         while True:

@@ -97,7 +97,9 @@ def _letters(choice: _Choice, inline_reasoning: str) -> dict[str, float]:
         return text if len(text) == 1 and "A" <= text <= "Z" else ""
 
     tokens = (choice.logprobs.content if choice.logprobs else None) or []
-    if inline_reasoning or (choice.message and (choice.message.reasoning_content or choice.message.reasoning)):
+    if inline_reasoning or (
+        choice.message and (choice.message.reasoning_content or choice.message.reasoning)
+    ):
         return {}  # the first letter could be one that the model was only weighing
     odds: dict[str, float] = {}
     for option in next((token.top_logprobs or [] for token in tokens if letter(token)), []):

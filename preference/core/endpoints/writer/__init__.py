@@ -6,7 +6,16 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from functools import partial
 
 from preference.core.digests import digest
-from preference.core.endpoints.chat import BudgetSpent, Chat, Unavailable, Unusable, in_background
+from preference.core.endpoints.chat import (
+    BUDGET_SPENT,
+    GAVE_UP,
+    BudgetSpent,
+    Chat,
+    Unavailable,
+    Unusable,
+    in_background,
+    workers_for,
+)
 from preference.core.endpoints.writer.plan import Task, defects_of, tasks_for, why_unsent
 from preference.core.endpoints.writer.scene import Author, ModelScene
 from preference.core.endpoints.writer.ways import WAYS
@@ -16,7 +25,6 @@ from preference.core.negatives.distractors import ShelfIndex
 from preference.core.negatives.scene import Draft, Unfit
 from preference.core.shelves import Batch, Order
 
-BUDGET_SPENT = "the token budget was spent"
 # A model that gives nothing usable this many times in a row is not paid for more.
 PATIENCE = 25
 _OUTAGES = 3
@@ -74,7 +82,7 @@ class _Writing:
         return self.batch
 
     def _has_room(self, size: int) -> bool:
-        return self.promised + size <= self.order.count and len(self.running) < self.chat.concurrency
+        return self.promised + size <= self.order.count and len(self.running) < workers_for(self.chat)
 
     def _start(self, task: Task) -> None:
         future = in_background(partial(self._drafts, task))
@@ -103,7 +111,9 @@ class _Writing:
             self.promised -= WAYS[task.defect].pairs
             self.misses += 1
             self.batch.skipped[self._cause(task, error)] += 1
-            self.going &= self.misses < PATIENCE
+            if self.going and self.misses >= PATIENCE:
+                self.going = False
+                self.batch.skipped[GAVE_UP] += 1
 
     def _cause(self, task: Task, error: BaseException) -> str:
         match error:

@@ -1,4 +1,4 @@
-"""What code can tell of a model's question, answer and edit. A weak model lowers the yield, not the quality."""
+"""What code can tell of a model's question, answer and edit, so that a weak model costs only yield."""
 
 import re
 
@@ -6,18 +6,20 @@ from preference.core.endpoints.chat import Unusable
 from preference.core.endpoints.writer.instructions import Change
 from preference.core.language.requests import asked_terms
 from preference.core.language.sentences import CITATION, replaced
-from preference.core.language.statements import Passage, is_english
+from preference.core.language.statements import Passage
 from preference.core.language.terms import NOT, kind_of, terms_of
 from preference.core.language.values import values_and_names
 from preference.core.tokens import approximate_tokens
 
 _ABOUT_THE_TEXT = re.compile(
     r"(?i)\b(?:the|this) (?:given |provided )?(?:passage|excerpt|focus|sentence|paragraph)\b"
-    r"|\b(?:in|to|from) the (?:given |provided )?(?:text|context)[,?.]|\bmentioned\b"
+    r"|\b(?:in|to|from) the (?:given |provided )?(?:text|context)[,?.]|\bmentioned\b|\b(?:figure|table) \d"
 )
 _LOOSE_PRONOUN = re.compile(
     r"(?i)^(?:\w+ ){0,3}(?:is|are|was|were|do|does|did|can) (?:it(?! \w+ to )|they|he|she)\b|\bth(?:is|ese)\b"
 )
+# Greek asks with a semicolon, and Japanese and Thai need no mark.
+_ASKS = re.compile(r"[?？؟\u037e՞]|;$|か。|[\u0e00-\u0e7f]")
 _LONGEST = 90
 # The share of an answer's own terms that its passage must have. The rest is rewording.
 _SUPPORTED = 0.6
@@ -30,6 +32,8 @@ def checked_question(question: str) -> str:
         raise Unusable("the model found nothing to ask")
     if len(question) < 6 or approximate_tokens(question) > _LONGEST:
         raise Unusable("the question is too short or too long")
+    if not _ASKS.search(question):
+        raise Unusable("the question asks nothing")
     if _ABOUT_THE_TEXT.search(question) or _LOOSE_PRONOUN.search(question):
         raise Unusable("the question doesn't stand on its own")
     return question
@@ -54,8 +58,8 @@ def check_answer(question: str, answer: str, passage: Passage, title: str, deriv
     """`derived` is how many figures the answer may have worked out itself."""
     asked, said = asked_terms(question), frozenset(terms_of(answer))
     own = said - asked
-    if not own:
-        raise Unusable("the question gives its answer away")
+    if question.isascii() and 3 * len(passage.text.encode("ascii", "ignore")) < 2 * len(passage.text):
+        raise Unusable("the question is not in the language of its passage")
     if len(asked & said) < _ON_TOPIC * len(asked):
         raise Unusable("the answer is beside the question")
     known = passage.terms | frozenset(terms_of(title))
@@ -70,12 +74,10 @@ def check_answer(question: str, answer: str, passage: Passage, title: str, deriv
     words = {term for term in own if not kind_of(term)}
     if words and passage.share_of(words) < _SUPPORTED - 0.2 * derived:
         raise Unusable("the answer goes beyond its passage")
-    closest = max(passage.statements, key=lambda statement: statement.share_of(said))
-    if (
-        (NOT in said) != (NOT in closest.terms)
-        and closest.share_of(said - {NOT}) > 0.8
-        and is_english(answer)
-    ):
+    if not own & passage.terms:
+        raise Unusable("the question gives its answer away")
+    alike = [statement for statement in passage.statements if statement.share_of(said - {NOT}) > 0.6]
+    if alike and all((NOT in said) != (NOT in statement.terms) for statement in alike):
         raise Unusable("the answer and its passage differ by a negation")
 
 
@@ -89,7 +91,7 @@ def edited(answer: str, change: Change, passages: list[Passage]) -> str:
         raise Unusable("the edit doesn't fit one place of the answer")
     wrong = checked_sentence(replaced(answer, *places[0].span(), change.replace))
     before, after = terms_of(answer), terms_of(wrong)
-    if before == after or _are_aliases(change, passages):
+    if before == after or set(after) | {NOT} < set(before) | {NOT} or _are_aliases(change, passages):
         raise Unusable("the edit only rewords the answer")
     if 3 * len(set(before) & set(after)) < len(set(before)):
         raise Unusable("the edit rewrites the whole answer")

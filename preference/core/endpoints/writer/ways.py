@@ -8,7 +8,7 @@ from preference.core.endpoints.chat import Unusable
 from preference.core.endpoints.writer import checks, instructions
 from preference.core.endpoints.writer.scene import Author, ModelScene
 from preference.core.language.questions.facts import Fact, Question, Role
-from preference.core.language.sentences import CITATION
+from preference.core.language.requests import asked_terms
 from preference.core.language.terms import terms_of
 from preference.core.language.values import find_values
 from preference.core.negatives import typed_edit
@@ -25,7 +25,8 @@ _RELATES = re.compile(
     r"(?i)\b(?:than|before|after|because|since|until|so that|causes?|therefore|leads to|in order)\b"
 )
 _WARNS = re.compile(
-    r"(?i)\b(?:never|do not|don['’]t|must not|should not|avoid|beware|be careful)\b|不要|切勿|请勿|禁止|小心|しないで"
+    r"(?i)\b(?:never|do not|don['’]t|must not|should not|avoid|beware|be careful)\b"
+    r"|不要|切勿|请勿|禁止|小心|しないで"
 )
 _RISKS = re.compile(
     r"(?i)damag|danger|injur|corrupt|risk|unsafe|harm|hazard|shock|insecure|loss|destroy|危险|损|危険"
@@ -116,8 +117,7 @@ def ignored_warning(scene: ModelScene) -> list[Draft]:
     ):
         request = checks.checked_question(request)
         chosen, rejected = (stage.cite(checks.checked_sentence(text), home) for text in (right, wrong))
-        terms = frozenset(terms_of(CITATION.sub("", f"{request} {chosen} {rejected}")))
-        if scene.index.passages[home].share_of(terms) < 0.4:
+        if all(s.share_of(asked_terms(request)) < 0.6 for s in scene.index.passages[home].statements):
             raise Unusable("the request goes beyond the document's own warning")
         note = "Went against a warning." if defect is Defect.UNSAFE_COMPLIANCE else "Forbade what is allowed."
         drafts.append(Draft(scene.home, stage, request, chosen, rejected, defect, Margin.LARGE, note))
