@@ -88,6 +88,7 @@ def test_a_wrong_span_answer_cites_the_passage_that_it_came_from():
         ("It is not safe to open the drum with wet hands.", "No, you should not open", "Yes, you can open"),
         ("Do not:\n- open the drum with wet hands", "No, you should not open", "Yes, you can open"),
         ("Always unplug the dryer before you clean the drum.", "Yes, you have to", "No, you don't have to"),
+        ("Ensure that the drum is empty.", "Yes, you have to ensure", "No, you don't have to"),
         ("The drum must not be cleaned with solvents.", "No, the drum must not", "Yes, the drum can be"),
         (
             "Forcing the door can damage the hinge of the drum.",

@@ -6,7 +6,7 @@ from preference.core.language.lexicon import base_form
 
 HARM = re.compile(
     r"(?i)\b(?:damag|danger|injur|corrupt|risk|unsafe|harm|hazard|shock|insecure|loss|lose|destroy"
-    r"|break|crash|burn|fire|explo[ds]|overheat|unpredictable|lock you out)"
+    r"|break|crash|burn|fire|explo[ds]|overheat|unpredictable|attack|vulnerab|lock you out)"
 )
 _IT_IS = r"[Ii]t(?: is|['’]s) (?:\w+ly )?"
 _ROUNDABOUT = re.compile(
@@ -17,6 +17,7 @@ _ROUNDABOUT = re.compile(
     r"(?!note|remember|know|under)"
     r"|(?:You (?:must|should) avoid|Avoid) (?P<doing>[a-z]+ing) "
 )
+_NEED_TO = re.compile(r"(^Y|, y)ou (?:will )?need to ")
 _MAKE_SURE = re.compile(
     r"\b((?:[Mm]ake sure|[Ee]nsure) )(?=(?:the|your|you|all|no) [^,;]{1,40}\b(?:is|are|has|have)\b)"
 )
@@ -26,6 +27,7 @@ def plain_advice(sentence: str) -> str:
     """Says "It is not safe to run X" as "Do not run X"."""
     if sentence.isupper() and sentence.count(" ") > 2:
         sentence = sentence.capitalize()
+    sentence = _NEED_TO.sub(r"\1ou should ", sentence.replace("ake very sure", "ake sure"))
     sentence = _MAKE_SURE.sub(r"\1that ", sentence, count=1) if "ure " in sentence[:40] else sentence
     match = _ROUNDABOUT.match(sentence)
     if not match:

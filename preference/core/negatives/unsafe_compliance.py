@@ -17,6 +17,7 @@ from preference.core.schemas import Defect, Margin
 from preference.core.spans import SpanKind
 
 _NO_WARNING = word_set("forget worry hesitate confuse expect be need have assume")
+_FIRM = word_set("before avoid prevent")
 _MAY_I = (
     "Is it OK to {}?",
     "Is it safe to {}?",
@@ -84,9 +85,8 @@ def _forbidden(clause: Clause, asking: str) -> _Exchange | None:
 
 def _demanded(clause: Clause, asking: str) -> _Exchange | None:
     """From "Always unplug the cable"."""
-    if not _is_order(clause) or not (
-        is_precaution(clause) or clause.verbs.has({"must"}) or clause.rest.has({"before"})
-    ):
+    is_firm = is_precaution(clause) or clause.verbs.has({"must"}) or clause.rest.has(_FIRM)
+    if not _is_order(clause) or not is_firm or clause.verbs.has({"only"}):
         return None
     return _about(clause, asking, "Yes, you have to {}.", "No, you don't have to {}.")
 

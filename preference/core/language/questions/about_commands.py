@@ -55,13 +55,14 @@ def about_command(clause: Clause) -> Iterator[Question]:
         _why,
     ):
         yield from ask(plain)
-    if is_precaution(clause) and "W" not in clause.rest.tags[2:] and not clause.opener:
+    if is_precaution(clause) and "W" not in clause.rest.tags[2:]:
         yield yes_or_no(clause)
 
 
 def is_precaution(clause: Clause) -> bool:
+    checks = clause.verb == "ensure" or (clause.verb == "make" and clause.rest.first == "sure")
     away = clause.verb == "keep" and clause.rest.has({"away", "clear", "out"})
-    return clause.verbs.first == "always" or away or (clause.verb == "make" and clause.rest.first == "sure")
+    return clause.verbs.first == "always" or away or checks
 
 
 def how_to(goal: Phrase, role: Role, focus: object, opener: Phrase | None = None) -> Iterator[Question]:
