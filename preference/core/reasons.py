@@ -1,6 +1,7 @@
 """Why a pair is held back. A set of reasons is stored as one integer."""
 
 from enum import IntFlag
+from functools import cache
 
 
 class Reason(IntFlag):
@@ -29,5 +30,6 @@ class Reason(IntFlag):
         return str(self.name).lower()
 
 
-def codes(reasons: int) -> list[str]:
-    return [reason.code for reason in Reason(reasons)]
+@cache
+def codes(reasons: int) -> tuple[str, ...]:
+    return tuple(reason.code for reason in Reason(reasons))

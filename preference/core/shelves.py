@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
 
 from preference.core.policy import Policy
 from preference.core.schemas import GeneratedPreferenceCandidate
@@ -38,3 +39,10 @@ class Batch:
     candidates: list[GeneratedPreferenceCandidate] = field(default_factory=list)
     skipped: Counter[str] = field(default_factory=Counter)  # cause, as a phrase for leads -> how often
     exhausted: bool = False  # the shelf has nothing more to give
+
+
+def apportion(count: int, sizes: Sequence[int]) -> list[int]:
+    """`count` shared by size. Rounding the running total gives small shelves their turn too."""
+    total = sum(sizes)
+    marks = [0, *(round(count * reached / total) for reached in accumulate(sizes))]
+    return [after - before for before, after in pairwise(marks)]

@@ -1,0 +1,22 @@
+"""The Celery app. The database is the record of work, so the broker only carries job ids."""
+
+from celery import Celery
+from django.conf import settings
+
+from preference import jobs
+
+app = Celery("knovaryn")
+app.conf.update(
+    broker_url=settings.REDIS_URL or "memory://",
+    broker_transport_options={} if settings.REDIS_URL else {"polling_interval": 0.02},
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    task_default_queue="knovaryn",
+    task_ignore_result=True,
+    # The in-memory transport stalls for seconds at a prefetch limit, and the dispatcher sets one anyway.
+    worker_prefetch_multiplier=1 if settings.REDIS_URL else 0,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+    worker_redirect_stdouts=False,
+)
+perform = app.task(name="perform")(jobs.perform)

@@ -1,0 +1,50 @@
+"""The `knovaryn` command."""
+
+import os
+import sys
+from importlib.metadata import version
+
+from preference.core.errors import UserError
+
+COMMANDS = {
+    "serve": "start the web app and a worker",
+    "generate": "make pairs from documents",
+    "import": "check pairs that you already have",
+    "judge": "run another judge over a project's pairs",
+    "resume": "go on with a project's stopped or paused runs",
+    "pairs": "print a project's pairs as JSON lines",
+    "audit": "report what a project teaches and how much of it is wrong",
+    "export": "write the approved pairs for a trainer",
+    "endpoint": "add, list, test or remove model endpoints",
+    "user": "add a person, or set a password",
+    "worker": "start a worker alone",
+    "web": "start the web app alone",
+    "backup": "write all data to one file",
+    "restore": "load a backup into an empty database",
+}
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments in ([], ["help"], ["-h"], ["--help"]):
+        print("usage: knovaryn COMMAND [--help]\n")
+        print("\n".join(f"  {name:<10}{summary}" for name, summary in COMMANDS.items()))
+        return
+    if arguments == ["--version"]:
+        print(version("knovaryn-preference"))
+        return
+
+    from django.core.management import execute_from_command_line
+
+    os.environ["DJANGO_SETTINGS_MODULE"] = "knovaryn_site.settings"
+    try:
+        execute_from_command_line(["knovaryn", *arguments])
+    except UserError as error:
+        from preference.terminal import printable
+
+        sys.exit(f"Error: {printable(str(error))}")
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        # The reader has all it wants, as with `knovaryn pairs docs | head`.
+        os._exit(141)

@@ -1,0 +1,62 @@
+import signal
+import socket
+import threading
+from argparse import ArgumentParser
+from contextlib import suppress
+from http.client import HTTPConnection
+from typing import Any
+
+from django.conf import settings
+
+from preference import demo, processes
+from preference.core.errors import UserError
+from preference.terminal import ProductCommand, positive
+from review import links
+
+
+class Command(ProductCommand):
+    help = "Start the web app and a worker. Ctrl-C stops both."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument("--port", type=positive, default=8000)
+        parser.add_argument("--demo", action="store_true", help="add a demo project that is ready to review")
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        check_port(host, port)
+        stop = threading.Event()
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, lambda *_: stop.set())
+        if options["demo"]:
+            demo.install()
+        web = processes.Child("web", "--host", host, "--port", str(port))
+        with processes.stopping(web, processes.Child("worker")) as children:
+            while not answers(host, port) and not stop.wait(0.05):
+                if web.ended:
+                    raise UserError("The web server could not start. Its message is above.")
+            address = settings.KNOVARYN_URL or f"http://{host}:{port}"
+            if setup := links.first_start():
+                self.say(f"Set the first lead's password with this one-time link:\n  {address}{setup}")
+            self.say(
+                f"Knovaryn is at {address}/ and keeps its data in {settings.KNOVARYN_HOME}. Ctrl-C stops it."
+            )
+            while not stop.wait(1):
+                for child in children:
+                    if child.ended:
+                        child.restart()
+
+
+def check_port(host: str, port: int) -> None:
+    # The server shares its port among its processes, so it would share it with a second `serve` as well.
+    try:
+        socket.create_server((host, port)).close()
+    except (OSError, OverflowError) as error:
+        raise UserError(f"Can't listen on {host}:{port} ({error}). Choose another with --port.") from None
+
+
+def answers(host: str, port: int) -> bool:
+    with suppress(OSError):
+        connection = HTTPConnection(host, port, timeout=1)
+        connection.request("GET", "/health/", headers={"Host": "localhost"})
+        return connection.getresponse().status == 200
+    return False

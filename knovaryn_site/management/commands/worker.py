@@ -1,0 +1,39 @@
+import os
+from argparse import SUPPRESS, ArgumentParser
+from typing import Any
+
+from celery import signals
+
+from knovaryn_site.celery import app, perform
+from preference import processes
+from preference.dispatcher import Dispatcher
+from preference.terminal import ProductCommand, positive
+
+
+class Command(ProductCommand):
+    help = "Start a Celery worker. `serve` starts one for you."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        default = max(2, min(processes.cores(), 8))
+        parser.add_argument("--processes", type=positive, default=default, help="jobs at once")
+        parser.add_argument("--run", type=int, help=SUPPRESS)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        processes.end_with_parent()
+        # Celery warns root about pickled messages; ours are JSON.
+        os.environ["C_FORCE_ROOT"] = "1"
+        dispatcher = Dispatcher(perform.delay, options["processes"], options["run"])
+        signals.worker_ready.connect(lambda **_: dispatcher.start(), weak=False)
+        worker = app.Worker(
+            hostname=dispatcher.name,
+            concurrency=options["processes"],
+            loglevel="WARNING",
+            quiet=True,
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
+        )
+        try:
+            worker.start()
+        finally:
+            dispatcher.leave()

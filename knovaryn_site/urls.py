@@ -1,0 +1,19 @@
+from django.contrib.auth import views as auth
+from django.urls import include, path, reverse_lazy
+
+from knovaryn_site.health import health
+
+urlpatterns = [
+    path("health/", health, name="health"),
+    path("accounts/login/", auth.LoginView.as_view(template_name="accounts/login.html"), name="login"),
+    path("accounts/logout/", auth.LogoutView.as_view(), name="logout"),
+    path(
+        "accounts/password/",
+        auth.PasswordChangeView.as_view(
+            template_name="accounts/password.html", success_url=reverse_lazy("projects")
+        ),
+        name="password",
+    ),
+    path("", include("preference.urls")),
+    path("", include("review.urls")),
+]

@@ -1,0 +1,8 @@
+import os
+
+from django.core.wsgi import get_wsgi_application
+from django.urls import reverse
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "knovaryn_site.settings")
+application = get_wsgi_application()
+reverse("projects")  # imports the views now, not during somebody's first request

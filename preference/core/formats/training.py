@@ -1,0 +1,57 @@
+"""What trainers do with rows, as far as an export has to allow for it."""
+
+from collections.abc import Callable, Hashable
+from random import Random
+from typing import TypeVar
+
+from rapidfuzz.distance import Prefix
+
+from preference.core.formats.base import Turns
+from preference.core.tokens import approximate_tokens
+
+T = TypeVar("T")
+DEFAULT_MAX_LENGTH = 1024
+TEMPLATE_TOKENS_A_TURN = 5
+
+
+def is_cut_before_difference(prompt: Turns, chosen: str, rejected: str) -> bool:
+    texts = [turn["content"] for turn in prompt] + [chosen[: Prefix.similarity(chosen, rejected)]]
+    room = DEFAULT_MAX_LENGTH - TEMPLATE_TOKENS_A_TURN * len(texts)
+    return sum(map(len, texts)) >= room and approximate_tokens(" ".join(texts)) >= room
+
+
+def kto_weights(desirable: int, undesirable: int) -> dict[str, float]:
+    """Weights that put the weighted ratio between 1 and 1.33, where TRL wants it."""
+    ratio = desirable / undesirable if desirable and undesirable else 1
+    fitting = 1 <= ratio <= 1.33
+    return {"desirable_weight": 1.0 if fitting else float(f"{1.15 / ratio:.3g}"), "undesirable_weight": 1.0}
+
+
+def shuffled_apart(
+    rows: list[T], prompt_of: Callable[[T], Hashable], rng: Random, after: Hashable
+) -> list[T]:
+    """KTO takes its baseline from the next row's completion, so neighbours must not share a prompt."""
+    rng.shuffle(rows)
+    placed: list[T] = []
+    waiting: list[T] = []  # all with the prompt of the last placed row
+
+    def last() -> Hashable:
+        return prompt_of(placed[-1]) if placed else after
+
+    for row in rows:
+        if prompt_of(row) == last():
+            waiting.append(row)
+            continue
+        placed.append(row)
+        if waiting:
+            placed.append(waiting.pop())
+    if not waiting:
+        return placed
+    # The rows still waiting go into earlier gaps between two other prompts.
+    stuck, spread, before = last(), [], after
+    for row in placed:
+        if waiting and stuck not in (before, prompt_of(row)):
+            spread.append(waiting.pop())
+        spread.append(row)
+        before = prompt_of(row)
+    return spread + waiting

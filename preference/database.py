@@ -1,0 +1,54 @@
+"""Taking turns to write, and getting the database ready."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.core.files import locks
+from django.core.management import call_command
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+from preference.core.errors import UserError
+
+
+@contextmanager
+def _file_lock() -> Iterator[None]:
+    with open(f"{connection.settings_dict['NAME']}.lock", "a") as file:  # noqa: PTH123
+        locks.lock(file, locks.LOCK_EX)
+        try:
+            yield
+        finally:
+            locks.unlock(file)
+
+
+@contextmanager
+def writing(project_id: int = 0) -> Iterator[None]:
+    """A transaction in which nobody else changes the project. Keep it short: voters wait for it.
+
+    One lock a project rules out lost updates and deadlocks alike. SQLite's own lock would do, but it
+    is polled with growing pauses, so a vote would starve behind an import.
+    """
+    if connection.vendor == "postgresql":
+        with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [project_id])
+            yield
+    elif connection.in_atomic_block:
+        yield
+    else:
+        with _file_lock(), transaction.atomic():
+            yield
+
+
+def prepare() -> None:
+    """Create or migrate the tables, once, however many commands start together."""
+    executor = MigrationExecutor(connection)
+    known = executor.loader.disk_migrations
+    if any(
+        app in ("preference", "review") and (app, name) not in known
+        for app, name in executor.loader.applied_migrations
+    ):
+        raise UserError("This database was written by a newer Knovaryn. Upgrade before you open it.")
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        # SQLite can't change its schema inside a transaction.
+        with writing() if connection.vendor == "postgresql" else _file_lock():
+            call_command("migrate", verbosity=0, skip_checks=True)

@@ -1,0 +1,26 @@
+"""A demo project: an invented manual, pairs generated from it, and a few written to need a person."""
+
+from pathlib import Path
+
+from preference import generation, imports, projects, sources, waiting
+from preference.models import Project
+
+HERE = Path(__file__).parent
+NAME = "demo"
+GUIDELINES = """\
+Pick the answer that the **evidence** supports and that does what the question asks.
+
+- Check each number, name and citation against the passages.
+- Don't reward length, confidence or formatting that nobody asked for.
+- If the answers differ only in wording, say *both good*."""
+
+
+def install() -> None:
+    if Project.objects.filter(name=NAME).exists():
+        return
+    project = projects.create(NAME)
+    project.guidelines = GUIDELINES
+    project.save(update_fields=["guidelines"])
+    added = sources.add(project, [("manual.md", sources.content_of(HERE / "manual.md"))])
+    waiting.until_done(generation.start(project, added.ids, pairs=150))
+    waiting.until_done(imports.start(project, [HERE / "pairs.jsonl"]))

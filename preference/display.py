@@ -1,0 +1,63 @@
+"""Template filters, loaded for every page."""
+
+from urllib.parse import urlencode
+
+from django import template
+
+from preference.glossary import DEFECTS, REASONS
+
+register = template.Library()
+# label, path within the project
+TABS = (
+    ("Overview", ""), ("Documents", "documents/"), ("Runs", "runs/"), ("Review", "review/"), ("Pairs", "pairs/"),
+    ("Exports", "exports/"), ("Team", "team/"), ("Settings", "settings/"),
+)  # fmt: skip
+
+
+@register.simple_tag(takes_context=True)
+def tabs(context: template.Context) -> list[tuple[str, str, bool]]:
+    home, section = context["project"].get_absolute_url(), context["request"].path.split("/")[3]
+    return [(label, home + path, section == path.rstrip("/")) for label, path in TABS]
+
+
+@register.filter
+def words(code: str) -> str:
+    """`length_band` as "Length band"."""
+    return str(code).replace("_", " ").capitalize()
+
+
+@register.filter
+def meaning(code: str) -> str:
+    return REASONS[code].text if code in REASONS else DEFECTS.get(code, "")
+
+
+@register.filter
+def setting(code: str) -> str:
+    return REASONS[code].setting
+
+
+@register.filter
+def number(value: int | None) -> str:
+    return f"{value or 0:,}"
+
+
+@register.filter
+def percent(share: float | None, digits: int = 0) -> str:
+    return f"{share:.{digits}%}" if isinstance(share, int | float) else "–"
+
+
+@register.filter
+def score(value: float | None) -> str:
+    return f"{value:.2f}" if isinstance(value, int | float) else "–"
+
+
+@register.filter
+def at(mapping: dict[object, object] | None, key: object) -> object:
+    return mapping.get(key) if mapping else None
+
+
+@register.simple_tag(takes_context=True)
+def pairs_url(context: template.Context, **filters: object) -> str:
+    """The pair browser with these filters, within the run that the page is about."""
+    scope = {"run": run.pk} if (run := context.get("run")) else {}
+    return f"{context['project'].get_absolute_url()}pairs/?{urlencode(scope | filters)}"

@@ -1,0 +1,1 @@
+"""Frozen exports: a run writes the files once, and every download is those bytes."""

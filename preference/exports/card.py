@@ -1,0 +1,90 @@
+"""The dataset card, which also tells `datasets` which file is which split."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from preference import measures
+from preference.core.formats import FORMATS
+from preference.core.formats.training import DEFAULT_MAX_LENGTH
+from preference.exports.writing import SIDE_FILE
+from preference.terminal import printable
+
+LIMITS = """\
+- The filters are heuristics. They remove easy shortcuts, and don't prove that the chosen answer is better.
+- A negative can come out too easy or too subtle.
+- `preference_signal` is relative to the policy, the judge and the corpus.
+- No dataset guarantees that training improves a model."""
+LISTED_SOURCES = 200
+
+
+def notes(summary: dict[str, Any]) -> list[str]:
+    """What somebody about to train should know. The command and the export's page show it too."""
+    said = [f"Left out, {count:,} pairs: {cause}." for cause, count in summary["left_out"].items()]
+    said.append(
+        f"A limit of {DEFAULT_MAX_LENGTH:,} tokens, TRL's default, would cut about {summary['cut_rows']:,} rows "
+        "before the point where the answers differ." + (" Raise max_length." if summary["cut_rows"] else "")
+    )
+    if kto := summary.get("kto"):
+        said.append(
+            f"Train has {kto['desirable']:,} true and {kto['undesirable']:,} false rows. Use desirable_weight "
+            f"{kto['desirable_weight']} and undesirable_weight {kto['undesirable_weight']}."
+        )
+    if (rows := summary["rows"].get("train", 0)) < (fewest := FORMATS[summary["format"]].fewest_rows):
+        said.append(f"Train has {rows} rows, and a trainer may want {fewest} or more. Approve more pairs.")
+    return said
+
+
+def code(text: str) -> str:
+    """A user's text inside a code span, which it can't close."""
+    return "`" + " ".join(printable(text).replace("`", "'").split()) + "`"
+
+
+def _configs(summary: dict[str, Any]) -> str:
+    lines = ["configs:"]
+    for name, suffix in [("default", "jsonl"), ("parquet", "parquet")][: 1 + summary["parquet"]]:
+        lines += [f"- config_name: {name}", "  data_files:"]
+        lines += [f"  - split: {split}\n    path: {split}.{suffix}" for split in summary["rows"]]
+    return "\n".join(lines)
+
+
+def _table(head: str, unit: str, counts: Mapping[str, int]) -> str:
+    total = sum(counts.values())
+    rows = [f"| {name} | {count:,} | {count / total:.1%} |" for name, count in counts.items()]
+    return "\n".join([f"| {head} | {unit} | Share |", "|---|--:|--:|", *rows])
+
+
+def render(project: str, summary: dict[str, Any]) -> str:
+    format = FORMATS[summary["format"]]
+    sources = [f"- {code(name)}: {count:,} pairs" for name, count in summary["sources"][:LISTED_SOURCES]]
+    if more := summary["sources"][LISTED_SOURCES:]:
+        sources.append(f"- and {len(more):,} more")
+    policies = [
+        f"```json\n{printable(json.dumps(p, indent=2, ensure_ascii=False))}\n```" for p in summary["policies"]
+    ]
+    blocks = [
+        f"---\n{_configs(summary)}\n---",
+        f"# {code(project)}: {format.title}",
+        f"{summary['pairs']:,} pairs, exported by Knovaryn on {summary['date']}. People reviewed "
+        f"{summary['reviewed']:,} of them; filters and judges approved the others.",
+        *([f"Chosen by {'; '.join(summary['choices'])}."] if summary["choices"] else []),
+        _table("Split", "Rows", summary["rows"]),
+        f"No passage or prompt is in two splits. `{SIDE_FILE}` gives each row's evidence, defect, margin, "
+        "scores and decision by file and line. `sha256sum -c SHA256SUMS` checks the files.",
+        "## Training",
+        format.usage,
+        "\n".join(f"- {note}" for note in notes(summary)),
+        "## Defects",
+        _table("The rejected answer's defect", "Pairs", summary["defects"]),
+        "## Quality",
+        f"- Error rate of the project's automatic approvals: {measures.error_rate_text(summary['error_rate'])}.\n"
+        f"- Blind probe, the share of pairs that a classifier gets right without understanding the prompt: "
+        f"{measures.probe_text(summary['blind_probe'])}.",
+        "## Sources",
+        "\n".join(sources),
+        "## Policy",
+        *policies,
+        "## Limits",
+        LIMITS,
+    ]
+    return "\n\n".join(blocks) + "\n"

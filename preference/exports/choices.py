@@ -1,0 +1,81 @@
+"""Which pairs an export takes."""
+
+from collections import Counter, defaultdict
+
+from django.db.models import Q
+from pydantic import BaseModel
+
+from preference import bulk
+from preference.core import balance
+from preference.core.formats import FORMATS
+from preference.core.reasons import Reason
+from preference.core.routing import HARD, Ruling
+from preference.core.schemas import Defect, State
+from preference.models import PairQuerySet, Project
+
+# Each block is a random sample, and a set made of balanced blocks is balanced.
+BALANCE_BLOCK = 5000
+# A vote on "both good" or "both bad" lifts none of these.
+UNFIT_FOR_KTO = HARD | int(Reason.SENSITIVE_DATA | Reason.PROMPT_INJECTION)
+
+
+class Choices(BaseModel):
+    format: str
+    defects: list[Defect] = []
+    runs: list[int] = []
+    reviewed: bool = False
+    balanced: bool = False
+    parquet: bool = False
+
+    def described(self) -> list[str]:
+        said = [
+            (self.defects, f"defects: {', '.join(self.defects)}, with their counterweights"),
+            (self.runs, f"runs: {', '.join(map(str, self.runs))}"),
+            (self.reviewed, "only pairs that people reviewed"),
+            (self.balanced, "balanced on surface cues"),
+        ]
+        return [text for chosen, text in said if chosen]
+
+
+def wanted(project: Project, choices: Choices) -> PairQuerySet:
+    """Also those whose partner isn't fit to go; `with_partners` takes them out."""
+    fit = Q(state=State.APPROVED)
+    if choices.reviewed:
+        fit &= Q(ruling=Ruling.CONFIRMED)
+    pairs = project.pairs
+    if FORMATS[choices.format].labelled_row:
+        pairs = pairs.alias_reasons(UNFIT_FOR_KTO)
+        fit |= Q(ruling__in=[Ruling.BOTH_GOOD, Ruling.BOTH_BAD], state=State.REJECTED, has_reason=0)
+    pairs = pairs.filter(fit)
+    if choices.runs:
+        pairs = pairs.filter(run__in=choices.runs)
+    if choices.defects:
+        pairs = pairs.filter(Q(defect__in=choices.defects) | Q(partner__defect__in=choices.defects))
+    return pairs
+
+
+def with_partners(pairs: PairQuerySet, choices: Choices) -> PairQuerySet:
+    both = Q(state=State.APPROVED, partner__state=State.APPROVED)
+    if choices.reviewed:
+        both &= Q(partner__ruling=Ruling.CONFIRMED)
+    return pairs.filter(Q(partner=None) | both)
+
+
+def unbalancing(pairs: PairQuerySet) -> tuple[set[int], Counter[str]]:
+    """The ids that a balanced export drops, and how many for each cue."""
+    dropped, causes = set[int](), Counter[str]()
+    firsts = pairs.approved().filter(is_counterweight=False).exclude(split="").order_by("fingerprint")
+    texts = ("revision__chosen", "revision__rejected")
+    total = firsts.count()
+    size = -(-total // max(1, round(total / BALANCE_BLOCK)))
+    rows = firsts.values_list("pk", "partner_id", *texts, *(f"partner__{text}" for text in texts))
+    for block in bulk.batches(rows.iterator(), size):
+        units = defaultdict(list)
+        for pk, partner, *answers in block:
+            units[pk, partner].append((answers[0], answers[1]))
+            if partner:
+                units[pk, partner].append((answers[2], answers[3]))
+        indexes, cues = balance.to_drop(list(units.values()))
+        dropped.update(pk for index in indexes for pk in block[index][:2] if pk)
+        causes += cues
+    return dropped, causes

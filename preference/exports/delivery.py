@@ -1,0 +1,70 @@
+"""Getting a frozen export out of the database: as a folder or as a zip stream."""
+
+import io
+import secrets
+import shutil
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from preference import files
+from preference.core.errors import UserError
+from preference.models import Export
+
+
+def check_folder(out: Path) -> None:
+    if out.exists() and (not out.is_dir() or any(out.iterdir())):
+        raise UserError(f"{out} already exists and is not an empty folder. Name a new one.")
+
+
+def write_folder(export: Export, out: Path) -> None:
+    """The folder appears whole or not at all."""
+    # An empty folder that is there may be a mount point or somebody's working folder, so it isn't replaced.
+    existed = out.is_dir()
+    staging = (out if existed else out.parent) / f".knovaryn-{secrets.token_hex(6)}"
+    try:
+        staging.mkdir(parents=True)
+        for file in export.run.files.all():
+            with (staging / file.name).open("wb") as target:
+                target.writelines(files.read(file))
+        if existed:
+            if any(path != staging for path in out.iterdir()):
+                raise UserError(f"{out} is no longer empty. Name a new folder.")
+            for path in list(staging.iterdir()):
+                path.rename(out / path.name)
+        else:
+            staging.rename(out)
+    except OSError as error:
+        raise UserError(f"Can't write {out}: {error.strerror}. Nothing was written.") from None
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)
+
+
+class _Pipe(io.RawIOBase):
+    """Can't seek, so that zipfile writes each byte once, in order."""
+
+    def __init__(self) -> None:
+        self.pieces: list[bytes] = []
+
+    def write(self, data: Any) -> int:
+        self.pieces.append(bytes(data))
+        return len(data)
+
+    def drained(self) -> bytes:
+        data, self.pieces = b"".join(self.pieces), []
+        return data
+
+
+def zipped(export: Export) -> Iterator[bytes]:
+    """Uncompressed and dated by the run, so the bytes depend on no library's version."""
+    pipe = _Pipe()
+    with zipfile.ZipFile(pipe, "w") as archive:
+        for file in list(export.run.files.order_by("pk")):
+            entry = zipfile.ZipInfo(file.name, export.run.created_at.timetuple()[:6])
+            entry.file_size, entry.external_attr = file.size, 0o644 << 16
+            with archive.open(entry, "w") as member:
+                for data in files.read(file):
+                    member.write(data)
+                    yield pipe.drained()
+    yield pipe.drained()

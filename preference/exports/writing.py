@@ -1,0 +1,109 @@
+"""Writing an export's rows and side file into a scratch folder."""
+
+from collections import Counter, defaultdict
+from contextlib import ExitStack
+from pathlib import Path
+from random import Random
+from typing import IO, Any
+
+import orjson
+
+from preference.core.formats import FORMATS
+from preference.core.formats.base import Row
+from preference.core.formats.training import is_cut_before_difference, shuffled_apart
+from preference.core.routing import Ruling
+from preference.exports.choices import Choices
+from preference.records import Record
+
+SIDE_FILE = "provenance.jsonl"
+PROBE_SAMPLE = 2000
+SHUFFLE_ROWS = 2000
+LABELS: dict[str, tuple[bool, bool]] = {Ruling.BOTH_GOOD: (True, True), Ruling.BOTH_BAD: (False, False)}
+Line = tuple[int, Row, dict[str, Any]]  # a hash of the prompt, the row, its line of the side file
+
+
+class Writer(ExitStack):
+    """Takes records in random order, and counts what it does with them."""
+
+    def __init__(self, folder: Path, choices: Choices) -> None:
+        super().__init__()
+        self.folder, self.format, self.parquet = folder, FORMATS[choices.format], choices.parquet
+        self.rows, self.labels, self.left_out = Counter[str](), Counter[bool](), Counter[str]()
+        self.defects, self.documents, self.runs = Counter[str](), Counter[int | None](), Counter[int]()
+        self.reviewed = self.cut = 0
+        self.sample: list[Record] = []
+        self._waiting = defaultdict[str, list[Line]](list)
+        self._last_prompt: dict[str, int] = {}
+        self._files: dict[str, IO[bytes]] = {}
+        self._tables: dict[str, Any] = {}
+        self._rng = Random(0)
+
+    def add(self, record: Record) -> None:
+        prompt, answers = record.prompt(), record.answers()
+        cause = self.format.misfit(prompt, answers) if record.split else "it has passages of two splits"
+        if cause:
+            self.left_out[cause] += 1
+            return
+        key, side, lines = hash(prompt[-1]["content"]), record.provenance(), self._waiting[record.split]
+        side["decision"] = "people" if record.ruling else "automatic"
+        if self.format.pair_row:
+            lines.append((key, self.format.pair_row(prompt, *answers), side))
+        if self.format.labelled_row:
+            labels = LABELS.get(record.ruling, (True, False))
+            for name, answer, label in zip(("chosen", "rejected"), answers, labels, strict=True):
+                lines.append((key, self.format.labelled_row(prompt, answer, label), side | {"side": name}))
+                self.labels[label] += record.split == "train"
+        if is_cut_before_difference(prompt, record.chosen, record.rejected):
+            self.cut += 2 if self.format.labelled_row else 1
+        self.defects[record.defect] += 1
+        self.documents[record.document_id] += 1
+        self.runs[record.run_id] += 1
+        self.reviewed += bool(record.ruling)
+        if len(self.sample) < PROBE_SAMPLE and record.ruling not in LABELS:
+            self.sample.append(record)
+
+    def flush(self, at_least: int = SHUFFLE_ROWS) -> None:
+        """Half of what waits stays behind until the end, so that the last shuffle has rows to work with."""
+        for split, lines in self._waiting.items():
+            if len(lines) < max(1, at_least):
+                continue
+            keep = min(at_least // 2, 200)
+            lines, self._waiting[split] = lines[: len(lines) - keep], lines[len(lines) - keep :]
+            if self.format.labelled_row:
+                lines = shuffled_apart(lines, lambda line: line[0], self._rng, self._last_prompt.get(split))
+                self._last_prompt[split] = lines[-1][0]
+            self._write(split, lines)
+
+    def _write(self, split: str, lines: list[Line]) -> None:
+        name, first = f"{split}.jsonl", self.rows[split] + 1
+        self.rows[split] += len(lines)
+        self._append(name, [row for _, row, _ in lines])
+        self._append(
+            SIDE_FILE, [{"file": name, "line": n, **side} for n, (*_, side) in enumerate(lines, first)]
+        )
+        if self.parquet:
+            import pyarrow
+            from pyarrow.parquet import ParquetWriter
+
+            table = pyarrow.Table.from_pylist([row for _, row, _ in lines])
+            if split not in self._tables:
+                writer = ParquetWriter(self.folder / f"{split}.parquet", table.schema, compression="zstd")
+                self._tables[split] = self.enter_context(writer)
+            self._tables[split].write_table(table)
+
+    def _append(self, name: str, values: list[dict[str, Any]]) -> None:
+        if name not in self._files:
+            self._files[name] = self.enter_context((self.folder / name).open("wb", buffering=2**20))
+        self._files[name].writelines([_line(value) for value in values])
+
+
+def _line(value: dict[str, Any]) -> bytes:
+    line = orjson.dumps(value, option=orjson.OPT_APPEND_NEWLINE)
+    if line.isascii():
+        return line
+    # Readers that split on every Unicode line break would cut the row at these.
+    return (
+        line.replace(b"\xe2\x80\xa8", rb"\u2028")
+        .replace(b"\xe2\x80\xa9", rb"\u2029")
+        .replace(b"\xc2\x85", rb"\u0085")
+    )

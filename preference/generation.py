@@ -1,0 +1,219 @@
+"""Generation runs: rounds of jobs, one for each shelf of spans, until enough pairs are there.
+
+A round is planned only when the last has ended, so the pairs don't depend on which worker was faster.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict
+from itertools import groupby
+from math import ceil
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db.models import F
+from django.db.models.functions import Length
+
+from preference import bulk, intake, jobs, judging, runs, splits, tallies
+from preference.core.digests import digest
+from preference.core.errors import UserError
+from preference.core.policy import Policy
+from preference.core.prompts import question_of
+from preference.core.schemas import GeneratedPreferenceCandidate, Message
+from preference.core.shelves import Batch, Order, SourceSpan, apportion
+from preference.core.spans import SpanKind
+from preference.core.splits import SPLITS
+from preference.database import writing
+from preference.endpoints import rounds
+from preference.endpoints.choice import BUILT_IN, ModelChoice
+from preference.models import Evidence, Job, Pair, Project, Run, Span
+
+SHELF_SPANS = 300
+PAIRS_A_JOB = 1000
+
+
+def start(
+    project: Project,
+    documents: Sequence[int],
+    *,
+    pairs: int | None = None,
+    approved: int | None = None,
+    seed: int = 0,
+    judges: Sequence[str] = (),
+    policy: Policy | None = None,
+    by: User | None = None,
+    choice: ModelChoice = BUILT_IN,
+    preview: bool = False,
+) -> Run:
+    """Make `pairs` candidates from these documents, or go on until `approved` of them pass.
+
+    A `preview` makes five instead, stores none, and estimates the rest.
+    """
+    if not documents:
+        raise UserError("There is no document to make pairs from.")
+    options = {"documents": sorted(set(documents)), "pairs": pairs, "approved": approved}
+    kind, first_job = (Run.Kind.PREVIEW, "preview") if preview else (Run.Kind.GENERATE, "plan")
+    judges = judging.checked_names(choice.judges(judges))
+    with writing(project.pk):
+        run = runs.create(
+            project, kind, by, policy, seed=seed, judges=judges, options=options, **asdict(choice)
+        )
+        jobs.enqueue(run, first_job)
+    return run
+
+
+def plan_round(job: Job) -> None:
+    run = job.run
+    states = tallies.states_of(run)
+    made, wanted = sum(states.values()), _still_wanted(run, states)
+    used_up = set(run.report.get("used_up", []))
+    shelves = [shelf for shelf in shelves_of(run) if min(shelf) not in used_up] if wanted else []
+    shares = apportion(wanted, [sum(shelf.values()) for shelf in shelves])
+    with jobs.finishing(job):
+        for shelf, share in zip(shelves, shares, strict=True):
+            if share:
+                number = run.report["jobs"] = run.report.get("jobs", 0) + 1
+                count = rounds.pairs_a_job(run, share) if run.model else min(share, PAIRS_A_JOB)
+                jobs.enqueue(
+                    run,
+                    "generate",
+                    spans=list(shelf),
+                    count=count,
+                    number=number,
+                    ceiling=rounds.ceiling(run),
+                )
+        if wanted and not shelves:
+            run.message = rounds.why_short(run, made) or why_short(run, made)
+
+
+def _still_wanted(run: Run, states: dict[str, int]) -> int:
+    made = sum(states.values())
+    if run.options["approved"] is None:
+        return max(0, int(run.options["pairs"]) - made)
+    missing = max(0, int(run.options["approved"]) - states["approved"])
+    return ceil(missing / max((states["approved"] + 1) / (made + 1), 0.2))
+
+
+def shelves_of(run: Run) -> list[dict[int, int]]:
+    """Each shelf's span ids, in reading order, with their sizes."""
+    rows = [
+        row
+        for documents in bulk.batches(run.options["documents"], 900)
+        for row in Span.objects.filter(document__in=documents, document__withdrawn=False).values_list(
+            "split", "document__text_hash", "start", "pk", Length("text")
+        )
+    ]
+    shelves = []
+    for _, group in groupby(
+        sorted(rows, key=lambda row: (SPLITS.index(row[0]), row)), key=lambda row: row[0]
+    ):
+        spans = [row[3:] for row in group]
+        size = ceil(len(spans) / ceil(len(spans) / SHELF_SPANS))
+        shelves += [dict(shelf) for shelf in bulk.batches(spans, size)]
+    return shelves
+
+
+def why_short(run: Run, made: int) -> str:
+    message = f"The sources are used up after {made:,} pairs" if made else "No pairs could be made"
+    if causes := Counter(run.report.get("skipped", {})).most_common(2):
+        message += f". Most often: {'; '.join(cause for cause, _ in causes)}"
+    more = "Add documents or raise pairs_per_span" if made else "Add documents with full sentences"
+    return f"{message}. {more}{'' if run.model else ', or use a model, which can ask more of the same text'}."
+
+
+def order_for(run: Run, span_ids: Sequence[int], count: int, number: int) -> Order:
+    rows = Span.objects.filter(pk__in=span_ids).values_list(
+        "pk", "document_id", "text", "kind", "heading", "document__title", "document__language", "pairs"
+    )
+    spans = {
+        pk: SourceSpan(pk, document, text, SpanKind(kind), *rest) for pk, document, text, kind, *rest in rows
+    }
+    used = Pair.objects.filter(evidence__span__in=span_ids, evidence__distractor=False)
+    return Order(
+        shelf=[spans[pk] for pk in span_ids],
+        count=count,
+        seed=digest(str(run.seed), str(number)),
+        policy=Policy.model_validate(run.frozen_policy),
+        used_keys=set(used.values_list("identity", flat=True)),
+    )
+
+
+def make_pairs(job: Job) -> None:
+    order = order_for(job.run, job.payload["spans"], job.payload["count"], job.payload["number"])
+    store_batch(job, batch_for(job, order))
+
+
+def batch_for(job: Job, order: Order) -> Batch:
+    from preference.core import engine
+
+    return rounds.written_by_model(job, order) if job.run.model else engine.generate(order)
+
+
+def store_batch(job: Job, batch: Batch) -> None:
+    run = job.run
+    drafts = [_draft(candidate) for candidate in batch.candidates]
+    with jobs.finishing(job):
+        live = Span.objects.filter(pk__in=job.payload["spans"], document__withdrawn=False)
+        spans = {pk: rest for pk, *rest in live.values_list("pk", "document_id", "source", "split")}
+        ids = intake.store(run, _placed(run.project, batch, drafts, spans), job.payload["number"] << 20)
+        stored = [candidate for candidate in batch.candidates if candidate.key in ids]
+        _store_evidence(stored, ids)
+        runs.add_counts(run, "skipped", batch.skipped)
+        if batch.exhausted or not ids:
+            run.report["used_up"] = [*run.report.get("used_up", []), min(job.payload["spans"])]
+
+
+def _draft(candidate: GeneratedPreferenceCandidate) -> intake.Draft:
+    passages = [evidence.text for evidence in candidate.evidence]
+    *earlier, last = candidate.prompt_messages
+    question: Message = {"role": last["role"], "content": question_of(candidate.prompt_messages, passages)}
+    return intake.Draft(
+        identity=candidate.key,
+        prompt=[*earlier, question],
+        chosen=candidate.chosen_messages,
+        rejected=candidate.rejected_messages,
+        passages=passages,
+        open_book=question != last,
+        defect=candidate.rejected_defect.value,
+        margin=candidate.expected_preference_margin.value,
+        counterweight_of=candidate.counterweight_of,
+        note=candidate.generation_note,
+    )
+
+
+def _main_span(candidate: GeneratedPreferenceCandidate) -> int:
+    return next((e for e in candidate.evidence if not e.distractor), candidate.evidence[0]).span_id
+
+
+def _placed(
+    project: Project, batch: Batch, drafts: list[intake.Draft], spans: dict[int, list[Any]]
+) -> list[intake.Draft]:
+    """The drafts with their source and split, but for those that may not be stored, and their partners."""
+    # Without passages, two splits could be asked the same question.
+    keys = {
+        draft.identity: splits.text_key(draft.prompt[-1]["content"])
+        for draft in drafts
+        if not draft.open_book
+    }
+    dropped = set()
+    with splits.remembering(project, keys.values()) as (known, _):
+        for candidate, draft in zip(batch.candidates, drafts, strict=True):
+            if all(evidence.span_id in spans for evidence in candidate.evidence):
+                draft.document_id, draft.source, draft.split = spans[_main_span(candidate)]
+                if draft.open_book or known.setdefault(keys[draft.identity], draft.split) == draft.split:
+                    continue
+                batch.skipped["another split has the same question"] += 1
+            dropped |= {draft.identity, draft.counterweight_of} - {None}
+    return [draft for draft in drafts if not {draft.identity, draft.counterweight_of} & dropped]
+
+
+def _store_evidence(candidates: Sequence[GeneratedPreferenceCandidate], ids: dict[int, int]) -> None:
+    rows = [
+        (ids[candidate.key], evidence.span_id, number, evidence.distractor)
+        for candidate in candidates
+        for number, evidence in enumerate(candidate.evidence, 1)
+    ]
+    bulk.insert(Evidence, ("pair_id", "span_id", "number", "distractor"), rows)
+    made = Counter(map(_main_span, candidates))
+    for count in set(made.values()):
+        Span.objects.filter(pk__in=[pk for pk in made if made[pk] == count]).update(pairs=F("pairs") + count)

@@ -1,0 +1,60 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from preference import measures, projects, waiting
+from preference.core.errors import UserError
+from preference.core.formats import FORMATS
+from preference.core.schemas import Defect
+from preference.database import writing
+from preference.exports import card, delivery, freezing
+from preference.exports.choices import Choices
+from preference.models import Export, Project, Run
+from preference.terminal import ProductCommand, add_json_option, json_line, positive
+
+
+class Command(ProductCommand):
+    help = "Freeze a project's approved pairs and write them to a folder, for a trainer."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("project")
+        what = parser.add_mutually_exclusive_group(required=True)
+        what.add_argument("--format", choices=FORMATS)
+        what.add_argument("--again", type=positive, metavar="N", help="write the files of an earlier export")
+        parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="a new or empty folder")
+        defects = [defect.value for defect in Defect]
+        parser.add_argument("--defect", action="append", default=[], choices=defects, metavar="NAME")
+        parser.add_argument("--run", action="append", default=[], type=positive, metavar="N")
+        parser.add_argument("--reviewed", action="store_true", help="only pairs that people reviewed")
+        parser.add_argument(
+            "--balanced", action="store_true", help="drop pairs until surface cues tell nothing"
+        )
+        parser.add_argument("--parquet", action="store_true", help="write Parquet files too (TRL formats)")
+        add_json_option(parser)
+
+    def handle(self, *args: Any, out: Path, **options: Any) -> None:
+        project = projects.named(options["project"])
+        delivery.check_folder(out)
+        number = options["again"] or self.freeze(project, options).pk
+        if not (export := Export.objects.filter(run__project=project, run=number).first()):
+            raise UserError(f"The project has no export {number}.")
+        delivery.write_folder(export, out)
+        summary = export.summary
+        if options["json"]:
+            self.say(json_line({"export": number, "out": str(out), **summary}))
+            return
+        rows = ", ".join(f"{count:,} {split}" for split, count in summary["rows"].items())
+        self.say(f"Export {number}: {summary['pairs']:,} pairs in {out} ({rows} rows).")
+        self.say("\n".join(card.notes(summary)))
+        self.say(f"Blind probe: {measures.probe_text(summary['blind_probe'])}.")
+        self.say(f"Error rate of automatic approvals: {measures.error_rate_text(summary['error_rate'])}.")
+
+    def freeze(self, project: Project, options: dict[str, Any]) -> Run:
+        choices = Choices(defects=options["defect"], runs=options["run"], **options)
+        run = freezing.start(project, choices, reserved=True)
+        waiting.until_done(run)
+        if run.state != Run.State.DONE:
+            with writing(project.pk):
+                run.delete()
+            raise UserError(f"The export failed, and nothing was written. {run.message}")
+        return run

@@ -1,0 +1,27 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from preference import checks, judging, projects, summaries, tallies, waiting
+from preference.terminal import ProductCommand, add_call_options, add_json_option, json_line, model_choice
+
+
+class Command(ProductCommand):
+    help = "Run more judges over a project's pairs, and route them again. People's decisions stand."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("project")
+        parser.add_argument("judges", nargs="+", metavar="NAME", help="rules, nli or an endpoint")
+        add_call_options(parser)
+        add_json_option(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        project = projects.named(options["project"])
+        before = tallies.states_of(project)
+        run = checks.start_rechecks(
+            project, judging.checked_names(options["judges"]), None, choice=model_choice(options)
+        )
+        waiting.until_done(run)
+        after = tallies.states_of(project)
+        text = f"Before: {summaries.states_line(before)}\nAfter:  {summaries.states_line(after)}"
+        self.say(json_line({"before": before, "states": after}) if options["json"] else text)
+        waiting.raise_unless_done(run)

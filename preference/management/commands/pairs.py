@@ -1,0 +1,17 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from preference import projects, records
+from preference.terminal import ProductCommand, json_line
+
+
+class Command(ProductCommand):
+    help = "Print every pair of a project, one JSON object a line."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("project")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        for run in projects.named(options["project"]).runs.order_by("pk"):
+            for batch in records.in_batches(run.pairs.order_by("position")):
+                self.stdout.write("".join([json_line(record.listed()) + "\n" for record in batch]))

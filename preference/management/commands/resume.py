@@ -1,0 +1,25 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from preference import projects, runs, summaries, waiting
+from preference.models import Run
+from preference.terminal import ProductCommand, positive
+
+
+class Command(ProductCommand):
+    help = "Go on with a project's latest run that was stopped, paused, interrupted or has failed."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("project")
+        parser.add_argument("--run", type=positive, metavar="N", help="this run, not the latest")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        unfinished = projects.named(options["project"]).runs.exclude(state=Run.State.DONE).order_by("pk")
+        run = (unfinished.filter(pk=options["run"]) if options["run"] else unfinished).last()
+        if not run:
+            self.say("There is no unfinished run.")
+            return
+        runs.resume(run)
+        waiting.until_done(run)
+        self.say(summaries.as_text(summaries.summary(run)) if run.makes_pairs else f"{run} is {run.state}.")
+        waiting.raise_unless_done(run)

@@ -1,0 +1,31 @@
+from preference.models.documents import Document, Span, SplitKey
+from preference.models.endpoints import Endpoint, Reply
+from preference.models.files import Export, FileChunk, StoredFile
+from preference.models.history import Decision, Tally
+from preference.models.pairs import BlindResult, Evidence, JudgeScore, Pair, PairQuerySet, Revision
+from preference.models.projects import Membership, Project
+from preference.models.runs import Job, Run, Worker
+
+__all__ = [
+    "BlindResult",
+    "Decision",
+    "Document",
+    "Endpoint",
+    "Evidence",
+    "Export",
+    "FileChunk",
+    "Job",
+    "JudgeScore",
+    "Membership",
+    "Pair",
+    "PairQuerySet",
+    "Project",
+    "Reply",
+    "Revision",
+    "Run",
+    "Span",
+    "SplitKey",
+    "StoredFile",
+    "Tally",
+    "Worker",
+]

@@ -1,0 +1,44 @@
+from typing import TYPE_CHECKING
+
+from django.contrib.auth.models import User
+from django.db import models
+from django.urls import reverse
+
+from preference.core.policy import Policy
+
+if TYPE_CHECKING:
+    from preference.models.pairs import PairQuerySet
+
+
+class Project(models.Model):
+    name = models.CharField(max_length=80, unique=True)
+    policy_values = models.JSONField()
+    guidelines = models.TextField(blank=True)
+    allowed_values = models.JSONField(default=list)  # flagged text that a lead has allowed
+    split_sizes = models.JSONField(default=dict)  # split -> characters of the sources in it
+    deleting = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def get_absolute_url(self) -> str:
+        return reverse("overview", args=[self.name])
+
+    @property
+    def policy(self) -> Policy:
+        return Policy.model_validate(self.policy_values)
+
+    @property
+    def pairs(self) -> "PairQuerySet":
+        return self.pair_set.all()
+
+
+class Membership(models.Model):
+    class Role(models.TextChoices):
+        ANNOTATOR = "annotator"
+        LEAD = "lead"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=10, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_role_a_project")]

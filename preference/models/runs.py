@@ -1,0 +1,117 @@
+from datetime import timedelta
+from functools import cached_property
+from typing import Self
+
+from django.contrib.auth.models import User
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from preference.core.policy import Policy
+from preference.models.projects import Project
+
+
+class Run(models.Model):
+    """A piece of long work that shows progress and can be stopped."""
+
+    class Kind(models.TextChoices):
+        DOCUMENTS = "documents", "Add documents"
+        GENERATE = "generate", "Generate"
+        PREVIEW = "preview", "Preview"
+        IMPORT = "import", "Import"
+        JUDGE = "judge", "Judge"
+        POLICY = "policy", "Apply policy"
+        SELECTION = "selection", "Change a selection"
+        EXPORT = "export", "Export"
+        DELETE = "delete", "Delete project"
+
+    class State(models.TextChoices):
+        RUNNING = "running"
+        PAUSED = "paused"
+        STOPPED = "stopped"
+        FAILED = "failed"
+        DONE = "done"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
+    kind = models.CharField(max_length=10, choices=Kind)
+    state = models.CharField(max_length=10, choices=State, default=State.RUNNING)
+    message = models.TextField(blank=True)  # why it paused, failed or fell short
+    frozen_policy = models.JSONField()
+    routing_policy = models.JSONField()  # the frozen one, with the changes that leads have applied since
+    seed = models.BigIntegerField(default=0)
+    judges = models.JSONField(default=list)
+    options = models.JSONField(default=dict)  # what was asked for; the keys depend on the kind
+    report = models.JSONField(default=dict)  # what came of it
+    model = models.CharField(max_length=80, blank=True)  # an endpoint's name; blank for the built-in engine
+    steering = models.TextField(blank=True)
+    token_budget = models.BigIntegerField(null=True)
+    concurrency = models.IntegerField(default=4)
+    tokens_used = models.BigIntegerField(default=0)
+    started_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+    finished_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()} #{self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.project.name, self.pk])
+
+    @cached_property
+    def policy(self) -> Policy:
+        return Policy.model_validate(self.routing_policy)
+
+    @property
+    def makes_pairs(self) -> bool:
+        return self.kind in (Run.Kind.GENERATE, Run.Kind.IMPORT)
+
+
+class JobQuerySet(models.QuerySet["Job"]):
+    def open(self) -> Self:
+        return self.filter(state__in=[Job.State.PENDING, Job.State.RUNNING])
+
+    def leased(self) -> Self:
+        return self.filter(state=Job.State.RUNNING, due_at__gt=timezone.now())
+
+    def due(self) -> Self:
+        """Waiting for a worker, or left behind by one that died."""
+        return self.open().filter(due_at__lte=timezone.now()).order_by("priority", "id")
+
+
+class Job(models.Model):
+    """A unit of a run's work. The row is the record; it is deleted together with storing the result."""
+
+    class State(models.TextChoices):
+        PENDING = "pending"
+        RUNNING = "running"
+        HELD = "held"  # its run is stopped or paused
+        FAILED = "failed"
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="jobs")
+    kind = models.CharField(max_length=20)
+    state = models.CharField(max_length=10, choices=State, default=State.PENDING)
+    priority = models.IntegerField(default=0)
+    attempts = models.IntegerField(default=0)  # fences off a worker whose lease has passed to another
+    failures = models.IntegerField(default=0)
+    due_at = models.DateTimeField(default=timezone.now)  # while it runs, the end of the lease
+    sent_until = models.DateTimeField(default=timezone.now)  # until then, a message for it is on its way
+    worker = models.CharField(max_length=200, blank=True)
+    payload = models.JSONField(default=dict)
+
+    objects = JobQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["state", "priority"], name="job_order")]
+
+
+class WorkerQuerySet(models.QuerySet["Worker"]):
+    def alive(self) -> Self:
+        return self.filter(seen_at__gt=timezone.now() - timedelta(seconds=10))
+
+
+class Worker(models.Model):
+    name = models.CharField(max_length=200, unique=True)
+    slots = models.IntegerField()
+    seen_at = models.DateTimeField()
+
+    objects = WorkerQuerySet.as_manager()

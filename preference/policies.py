@@ -1,0 +1,108 @@
+"""Trying a change of policy on a project's pairs, and applying it."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from django.contrib.auth.models import User
+
+from preference import jobs, runs, states, tallies
+from preference.core.policy import Policy
+from preference.core.routing import Findings, Ruling, route
+from preference.core.schemas import State
+from preference.database import writing
+from preference.models import BlindResult, Job, Pair, PairQuerySet, Project, Run
+from preference.models.pairs import draw_of
+
+# The other keys steer generation, so they change no pair that exists.
+ROUTING_KEYS = (
+    "length_ratio_min", "length_ratio_max", "artifact_resistance_floor", "preference_signal_floor",
+    "judge_disagreement", "audit_sample", "votes_per_pair",
+)  # fmt: skip
+TRIAL_SAMPLE = 25_000
+FINDINGS = (*Findings._fields[:-1], "fingerprint")
+Move = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Trial:
+    moves: dict[Move, int]
+    exact: bool  # otherwise scaled up from a random sample
+    # Of the pairs that people voted on and that would make each move if they hadn't: (upheld, all).
+    votes: dict[Move, tuple[int, int]]
+
+
+def routing_changes(project: Project, new: Policy) -> dict[str, Any]:
+    old = project.policy
+    return {key: getattr(new, key) for key in ROUTING_KEYS if getattr(new, key) != getattr(old, key)}
+
+
+def _router(project: Project, changes: Mapping[str, Any]) -> Callable[[int, Findings], State]:
+    """Routes findings by their run's policy with these changes. A run keeps its other `--set` keys."""
+    policies = {run.pk: run.policy.changed(changes) for run in project.runs.only("routing_policy", "project")}
+    return lambda run_id, findings: route(findings, policies[run_id])[0]
+
+
+def _movable(project: Project) -> PairQuerySet:
+    """People's decisions stand."""
+    return project.pairs.filter(ruling=Ruling.NONE).exclude(state=State.CHECKING)
+
+
+def try_changes(project: Project, changes: Mapping[str, Any]) -> Trial:
+    counts = tallies.Counts(project, "ruling").by_state("ruling")[Ruling.NONE]
+    movable = counts.total() - counts[State.CHECKING]
+    sample = list(
+        _movable(project).order_by("fingerprint").values_list("run_id", "state", *FINDINGS)[:TRIAL_SAMPLE]
+    )
+    route_anew, moves = _router(project, changes), Counter[Move]()
+    for run_id, state, *values, fingerprint in sample:
+        if (new := route_anew(run_id, Findings._make([*values, draw_of(fingerprint)]))) != state:
+            moves[state, new.value] += 1
+    exact = len(sample) < TRIAL_SAMPLE
+    scale = 1 if exact else movable / len(sample)
+    route_now, upheld, voted = _router(project, {}), Counter[Move](), Counter[Move]()
+    results = BlindResult.objects.filter(run__project=project).values_list("run_id", "findings", "upheld")
+    for run_id, values, agreed in results.order_by("-pk")[:TRIAL_SAMPLE]:
+        old, new = route_now(run_id, Findings._make(values)), route_anew(run_id, Findings._make(values))
+        if old != new:
+            voted[old.value, new.value] += 1
+            upheld[old.value, new.value] += agreed
+    scaled = {move: round(count * scale) for move, count in moves.most_common()}
+    return Trial(scaled, exact, {move: (upheld[move], count) for move, count in voted.items()})
+
+
+def apply(project: Project, new: Policy, by: User | None) -> Run | None:
+    """Returns the run that routes the pairs again, where any may move."""
+    with writing(project.pk):
+        project.refresh_from_db()
+        changes = routing_changes(project, new)
+        project.policy_values = new.model_dump(mode="json")
+        project.save(update_fields=["policy_values"])
+        if not changes or not project.pairs.exists():
+            return None
+        for earlier in project.runs.filter(kind__in=[Run.Kind.GENERATE, Run.Kind.IMPORT]):
+            earlier.routing_policy |= changes
+            earlier.save(update_fields=["routing_policy"])
+        run = runs.create(project, Run.Kind.POLICY, by, options=changes)
+        run.report = {"progress": {"total": tallies.Counts(project, "ruling").total}}
+        run.save(update_fields=["report"])
+        jobs.enqueue(run, "policy", after=0)
+    return run
+
+
+def route_again(job: Job) -> None:
+    run = job.run
+    note = "The policy changed: " + ", ".join(f"{key} = {value}" for key, value in run.options.items())
+    ahead = run.project.pairs.order_by("pk").values_list("pk", flat=True)
+    while ids := list(ahead.filter(pk__gt=job.payload["after"])[:900]):
+        with jobs.storing(job):
+            pairs = list(Pair.objects.filter(pk__in=ids, ruling=Ruling.NONE))
+            before = [pair.state for pair in pairs]
+            with states.changing(pairs, "policy", note=note):
+                pass
+            moved = sum(pair.state != state for pair, state in zip(pairs, before, strict=True))
+            runs.add_counts(run, "progress", {"done": len(ids), "changed": moved})
+            job.payload["after"] = ids[-1]
+    with jobs.finishing(job):
+        pass

@@ -1,0 +1,72 @@
+"""Child processes that never outlive the command that started them."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+GRACE_SECONDS = 3
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Child:
+    """Another `knovaryn` command, in a process group of its own so that Ctrl-C reaches the parent alone."""
+
+    def __init__(self, *arguments: str, **environment: str) -> None:
+        self.arguments = arguments
+        self.environment = os.environ | environment | {"KNOVARYN_CHILD": "1", "REMAP_SIGTERM": "SIGQUIT"}
+        self.process = self._start()
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", "knovaryn_site", *self.arguments],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,
+            env=self.environment,
+            start_new_session=True,
+        )
+
+    @property
+    def ended(self) -> bool:
+        return self.process.poll() is not None
+
+    def kill(self) -> None:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.communicate()
+
+    def restart(self) -> None:
+        self.kill()
+        self.process = self._start()
+
+
+@contextmanager
+def stopping(*children: Child) -> Iterator[tuple[Child, ...]]:
+    try:
+        yield children
+    finally:
+        for child in children:
+            child.process.terminate()
+        deadline = time.monotonic() + GRACE_SECONDS
+        for child in children:
+            with suppress(subprocess.TimeoutExpired):
+                child.process.wait(deadline - time.monotonic())
+            child.kill()
+
+
+def end_with_parent() -> None:
+    """In a `Child`: the pipe from the parent closes however the parent ends, `kill -9` included."""
+
+    def watch(pipe: int) -> None:
+        os.read(pipe, 1)
+        os.killpg(0, signal.SIGKILL)
+
+    if os.environ.pop("KNOVARYN_CHILD", None):
+        threading.Thread(target=watch, args=[os.dup(0)], daemon=True).start()

@@ -1,0 +1,66 @@
+"""Giving a pair new text. Call these inside `database.writing`, with the pair read there."""
+
+from typing import Any
+
+from django.contrib.auth.models import User
+
+from preference import checks, intake, states
+from preference.core.errors import UserError
+from preference.core.fingerprints import fingerprint
+from preference.core.limits import MESSAGE_CHARACTERS
+from preference.core.reasons import Reason
+from preference.core.routing import Ruling
+from preference.core.schemas import Message, State
+from preference.models import Pair, Revision
+
+
+def edit(pair: Pair, based_on: int, chosen: str, rejected: str, by: User) -> None:
+    """Each text replaces the last turn of its answer. `based_on` is the revision that the person saw."""
+    if pair.revision_id != based_on:
+        raise UserError("Somebody else changed this pair first, so your edit was not saved.")
+    old = pair.revision
+    before = (old.chosen_messages, old.rejected_messages)
+    after = [_retyped(turns, text) for turns, text in zip(before, (chosen, rejected), strict=True)]
+    if after == list(before):
+        raise UserError("Nothing was changed.")
+    # A doubt that people raised isn't put to rest by a judge.
+    ruling = (
+        Ruling.REVIEW if pair.ruling in (Ruling.DISPUTED, Ruling.BOTH_GOOD, Ruling.BOTH_BAD) else Ruling.NONE
+    )
+    _revise(pair, *after, by=by, action="edited", ruling=ruling.value, cleared=0)
+
+
+def _retyped(turns: list[Message], text: str) -> list[Message]:
+    def typed(text: str) -> str:
+        return text.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "").strip()
+
+    if not typed(text) or len(text) > MESSAGE_CHARACTERS:
+        raise UserError(f"An answer must have from 1 to {MESSAGE_CHARACTERS:,} characters.")
+    if typed(text) == typed(turns[-1]["content"]):
+        return turns
+    return [*turns[:-1], {"role": turns[-1]["role"], "content": typed(text)}]
+
+
+def swap(pair: Pair, by: User, cleared: int) -> None:
+    """People prefer the other answer. The defect label was about the old loser, so it goes."""
+    old = pair.revision
+    fields = {"defect": "", "margin": "", "ruling": Ruling.CONFIRMED.value, "cleared": cleared}
+    _revise(pair, old.rejected_messages, old.chosen_messages, by=by, action="swapped", **fields)
+
+
+def _revise(
+    pair: Pair, chosen: list[Message], rejected: list[Message], by: User, action: str, **fields: Any
+) -> None:
+    revision = Revision.objects.get(pk=pair.revision_id)
+    revision.pk, revision.author = None, by
+    revision.chosen, revision.rejected = intake.text_of(chosen), intake.text_of(rejected)
+    revision.turns = intake.unusual_turns(revision.prompt_messages, chosen, rejected) or None
+    revision.save(force_insert=True)
+    mark = fingerprint(revision.trainer_prompt, revision.chosen, revision.rejected)
+    flags = intake.clashes(pair.project_id, [(pair.pk, mark)])[pair.pk] | pair.flags & Reason.WITHDRAWN.value
+    with states.changing([pair], action, by):
+        pair.revision, pair.fingerprint, pair.flags = revision, mark, flags
+        pair.state, pair.taken, pair.gold = State.CHECKING.value, 0, False
+        for name, value in fields.items():
+            setattr(pair, name, value)
+    checks.enqueue_urgent(pair)

@@ -1,0 +1,26 @@
+from django.urls import include, path
+
+from preference.views import documents, exports, projects, runs, settings
+
+in_project = [
+    path("documents/", documents.documents, name="documents"),
+    path("documents/<int:pk>/", documents.document, name="document"),
+    path("documents/<int:pk>/change/", documents.change, name="change_document"),
+    path("runs/", runs.runs_page, name="runs"),
+    path("runs/generate/", runs.generate, name="generate"),
+    path("runs/import/", runs.import_files, name="import"),
+    path("runs/judge/", runs.judge, name="judge"),
+    path("runs/<int:pk>/", runs.run_page, name="run"),
+    path("runs/<int:pk>/change/", runs.change, name="change_run"),
+    path("exports/", exports.exports, name="exports"),
+    path("exports/<int:pk>/download/", exports.download, name="download"),
+    path("exports/<int:pk>/delete/", exports.delete, name="delete_export"),
+    path("settings/", settings.policy, name="settings"),
+    path("settings/guidelines/", settings.guidelines, name="guidelines"),
+    path("settings/allowed/", settings.allowed, name="allowed"),
+    path("settings/delete/", settings.delete, name="delete_project"),
+]
+urlpatterns = [
+    path("", projects.projects_page, name="projects"),
+    path("projects/<str:project>/", include(in_project)),
+]

@@ -1,0 +1,99 @@
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from preference import checks, generation, imports, judging, runs, selections, summaries, tallies
+from preference.access import Request, lead_required
+from preference.core.errors import UserError
+from preference.core.imports import MAPPABLE, SUFFIXES
+from preference.exports import card
+from preference.forms import GenerateForm, ImportForm, JudgesForm
+from preference.models import Export, Project, Run, Worker
+
+NO_LENGTH_BAND = {"length_ratio_min": 0, "length_ratio_max": 1_000_000}
+
+
+@lead_required
+def runs_page(request: Request, project: Project) -> HttpResponse:
+    page = Paginator(project.runs.defer("report", "options").order_by("-pk"), 25).get_page(
+        request.GET.get("page")
+    )
+    rows = [(run, tallies.states_of(run) if run.makes_pairs else None) for run in page]
+    context = {"project": project, "page": page, "rows": rows, "judges": judging.available()}
+    return render(request, "runs/list.html", context)
+
+
+@lead_required
+def generate(request: Request, project: Project) -> HttpResponse:
+    form = GenerateForm(request.POST or None)
+    documents = list(project.documents.filter(withdrawn=False).values_list("pk", flat=True))
+    if form.is_valid():
+        given = form.cleaned_data
+        amount = {given["goal"]: given["amount"]}
+        run = generation.start(
+            project, documents, seed=given["seed"], judges=given["judges"], by=request.user, **amount
+        )
+        return redirect(run)
+    return render(
+        request, "runs/generate.html", {"project": project, "form": form, "documents": len(documents)}
+    )
+
+
+@lead_required
+def import_files(request: Request, project: Project) -> HttpResponse:
+    form = ImportForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        policy = project.policy.changed(NO_LENGTH_BAND if form.cleaned_data["any_length"] else {})
+        files, judges = request.FILES.getlist("files"), form.cleaned_data["judges"]
+        return redirect(imports.start(project, files, judges=judges, policy=policy, by=request.user))
+    return render(
+        request, "runs/import.html", {"project": project, "form": form, "accept": ",".join(SUFFIXES)}
+    )
+
+
+@lead_required
+@require_POST
+def judge(request: Request, project: Project) -> HttpResponse:
+    form = JudgesForm(request.POST)
+    if not form.is_valid() or not form.cleaned_data["judges"]:
+        raise UserError("Choose a judge.")
+    return redirect(checks.start_rechecks(project, form.cleaned_data["judges"], request.user))
+
+
+@lead_required
+def run_page(request: Request, project: Project, pk: int) -> HttpResponse:
+    run = get_object_or_404(project.runs, pk=pk)
+    running = run.state == Run.State.RUNNING
+    if request.htmx and not running:
+        return HttpResponseClientRefresh()
+    done, total = summaries.progress(run)
+    context = {
+        "project": project,
+        "run": run,
+        "done": done,
+        "total": total,
+        "no_worker": running and not Worker.objects.alive().exists() and not run.jobs.leased().exists(),
+        "summary": summaries.summary(run) if run.makes_pairs else None,
+        "mappable": MAPPABLE,
+    }
+    if export := Export.objects.filter(run=run).first():
+        context |= {"export": export, "notes": card.notes(export.summary)}
+    return render(request, "runs/progress.html" if request.htmx else "runs/run.html", context)
+
+
+@lead_required
+@require_POST
+def change(request: Request, project: Project, pk: int) -> HttpResponse:
+    run = get_object_or_404(project.runs, pk=pk)
+    match request.POST.get("action"):
+        case "stop":
+            runs.stop(run)
+        case "resume":
+            runs.resume(run)
+        case "undo":
+            selections.start_undo(run)
+        case "map" if run.kind == Run.Kind.IMPORT:
+            imports.remap(run, {ours: theirs for ours in MAPPABLE if (theirs := request.POST.get(ours))})
+    return redirect(run)

@@ -1,0 +1,63 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from preference import checks, deletion, policies
+from preference.access import Request, lead_required
+from preference.core.errors import UserError
+from preference.forms import PolicyForm
+from preference.models import Project
+
+
+@lead_required
+def policy(request: Request, project: Project) -> HttpResponse:
+    """The form asks over htmx, at each change, what saving it would do."""
+    form = PolicyForm(project.policy, request.POST or None)
+    context = {"project": project, "form": form}
+    try:
+        new = form.new_policy() if form.is_valid() else None
+    except UserError as error:
+        form.add_error(None, str(error))
+        new = None
+    if request.htmx:
+        if new and (changes := policies.routing_changes(project, new)):
+            trial = policies.try_changes(project, changes)
+            moves = [
+                (*move, trial.moves.get(move, 0), trial.votes.get(move)) for move in trial.moves | trial.votes
+            ]
+            context |= {"changes": changes, "moves": moves, "exact": trial.exact}
+        return render(request, "settings/what_if.html", context)
+    if not new:
+        return render(request, "settings/settings.html", context)
+    run = policies.apply(project, new, request.user)
+    messages.success(request, "The policy is saved.")
+    return redirect(run) if run else redirect("settings", project.name)
+
+
+@lead_required
+@require_POST
+def guidelines(request: Request, project: Project) -> HttpResponse:
+    project.guidelines = request.POST.get("guidelines", "").replace("\0", "")
+    project.save(update_fields=["guidelines"])
+    messages.success(request, "The guidelines are saved.")
+    return redirect("settings", project.name)
+
+
+@lead_required
+@require_POST
+def allowed(request: Request, project: Project) -> HttpResponse:
+    if not (value := request.POST.get("value", "").replace("\0", "").replace("\r\n", "\n").strip()):
+        raise UserError("Type the value to allow.")
+    change = checks.disallow if "remove" in request.POST else checks.allow
+    return redirect(change(project, value, request.user))
+
+
+@lead_required
+@require_POST
+def delete(request: Request, project: Project) -> HttpResponse:
+    if request.POST.get("name", "").strip() != project.name:
+        raise UserError("Type the project's name to delete it.")
+    messages.success(request, f"{project.name} is deleted.")
+    deletion.start(project, request.user)
+    return redirect("projects")

@@ -1,0 +1,128 @@
+"""What a project or run teaches, how much of it is wrong, and what to do next."""
+
+from collections import Counter
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db.models import Count
+
+from preference import generation, measures, records, tallies
+from preference.browsing import VERSUS_PEOPLE
+from preference.core.digests import digest
+from preference.core.errors import UserError
+from preference.core.margins import far_apart
+from preference.core.schemas import Defect, State
+from preference.database import writing
+from preference.models import BlindResult, JudgeScore, Pair, Project, Run, Span
+from review.models import ProbeResult
+
+PROBE_SAMPLE = 4000
+
+
+def report(project: Project, run: Run | None = None) -> dict[str, Any]:
+    """Everything but the blind probe, which takes a second and has `probe`."""
+    counts = tallies.Counts(run or project)
+    longer = counts.by("longer", State.APPROVED)
+    margins = {tuple(key.split(":")): count for key, count in counts.by("margins").items()}
+    return {
+        "project": project.name,
+        "run": run and run.pk,
+        "pairs": counts.total,
+        "states": counts.states,
+        "waiting_for_lead": counts.by("waiting").total(),
+        "waiting_for_votes": counts.by("ruling", State.IN_REVIEW, State.DISPUTED).total()
+        - counts.by("waiting").total(),
+        "decided_by_people": counts.total - counts.by("ruling")[""] - counts.by("ruling")["review"],
+        "reasons": dict(counts.by("reason").most_common()),
+        "reasons_by_state": _plain(counts.by_state("reason")),
+        "defects": {name: count for name, count in counts.by("defect").most_common() if name},
+        "defects_by_state": _plain(counts.by_state("defect")),
+        "defect_targets": _targets(run.policy.defects if run else project.policy.defects),
+        "missing": {} if run else _missing(project, counts),
+        "margins_by_state": _plain(counts.by_state("margin")),
+        "judged_margins": [
+            {"expected": expected, "judged": judged, "pairs": count, "far_apart": far_apart(expected, judged)}
+            for (expected, judged), count in sorted(margins.items())
+        ],
+        "histograms": {
+            name: {int(index): count for index, count in counts.by(name).items()}
+            for name in tallies.HISTOGRAMS
+        },
+        "longer": dict(longer),
+        "longer_wins": (longer["chosen"] + longer["neither"] / 2) / longer.total() if longer else None,
+        "error_rate": measures.error_rate(counts),
+        "judges": _judges(project, run),
+        "documents": _documents(project, run, counts),
+    }
+
+
+def _plain(by_state: dict[str, Counter[str]]) -> dict[str, dict[str, int]]:
+    return {value or "none": dict(states) for value, states in by_state.items()}
+
+
+def _targets(weights: dict[Defect, float]) -> dict[str, float]:
+    return {defect.value: weight / sum(weights.values()) for defect, weight in weights.items() if weight}
+
+
+def _missing(project: Project, counts: tallies.Counts) -> dict[str, int]:
+    """How many pairs each defect is short of its share of the labelled pairs that aren't rejected."""
+    alive = counts.by("defect") - counts.by("defect", State.REJECTED)
+    total = alive.total() - alive[""]
+    short = {
+        name: round(share * total) - alive[name] for name, share in _targets(project.policy.defects).items()
+    }
+    return {name: count for name, count in short.items() if count > 0.02 * total}
+
+
+def generate_missing(project: Project, by: User) -> Run:
+    if not (missing := _missing(project, tallies.Counts(project, "defect"))):
+        raise UserError("No defect is short of its share.")
+    documents = list(project.documents.filter(withdrawn=False).values_list("pk", flat=True))
+    policy = project.policy.changed({"defects": missing})
+    return generation.start(project, documents, pairs=sum(missing.values()), policy=policy, by=by)
+
+
+def _judges(project: Project, run: Run | None) -> dict[str, dict[str, int]]:
+    voted = BlindResult.objects.filter(run__in=[run] if run else project.runs.all())
+    outcomes = {name: Count("pk", filter=condition) for name, condition in VERSUS_PEOPLE.items()}
+    rows = (
+        JudgeScore.objects.filter(revision__in=voted.values("revision")).values("judge").annotate(**outcomes)
+    )
+    return {row.pop("judge"): row for row in map(dict, rows.order_by("judge"))}
+
+
+def _documents(project: Project, run: Run | None, counts: tallies.Counts) -> list[dict[str, Any]]:
+    """Those with the most text that has no pairs come first."""
+    documents = project.documents.filter(withdrawn=False)
+    unused = dict(
+        Span.objects.filter(document__in=documents, pairs=0).values_list("document").annotate(Count("pk"))
+    )
+    by_state = counts.by_state("document")
+    rows = [
+        {
+            "id": pk,
+            "name": name,
+            "spans": spans,
+            "unused_spans": unused.get(pk, 0),
+            "states": dict(by_state[str(pk)]),
+        }
+        for pk, name, spans in documents.values_list("pk", "name", "span_count")
+    ]
+    within = set(run.options.get("documents", [])) if run else None
+    rows = [row for row in rows if within is None or row["id"] in within]
+    return sorted(rows, key=lambda row: (-unused.get(int(str(row["id"])), 0), str(row["name"])))
+
+
+def probe(project: Project, run: Run | None = None) -> dict[str, Any]:
+    """The blind probe on the approved pairs, or on a random sample of them."""
+    approved = project.pairs.approved().filter(run=run) if run else project.pairs.approved()
+    sample = list(approved.order_by("fingerprint").values_list("pk", "revision_id", "defect")[:PROBE_SAMPLE])
+    key = {"project": project, "scope": run.pk if run else 0}
+    sample_hash = digest(repr(sample))
+    if stored := ProbeResult.objects.filter(**key, sample_hash=sample_hash).first():
+        return dict(stored.scores)
+    pairs = Pair.objects.filter(pk__in=[row[0] for row in sample]).order_by("fingerprint")
+    scores = measures.probe(record for batch in records.in_batches(pairs) for record in batch)
+    with writing(project.pk):
+        ProbeResult.objects.update_or_create(**key, defaults={"sample_hash": sample_hash, "scores": scores})
+    return scores

@@ -1,0 +1,58 @@
+"""What an annotator may be told about a pair, once they have voted on it."""
+
+from dataclasses import dataclass
+
+from preference import checks
+from preference.core.reasons import Reason, codes
+from preference.glossary import REASONS
+from preference.models import Project
+from review.models import Assignment, Verdict
+
+# Audit and gold pairs get the same line as those that no judge could settle, so nobody can tell them apart.
+ROUTINE = "This pair was picked for a person's judgement of which answer is better."
+UNSPOKEN = int(Reason.AUDIT_SAMPLE | Reason.UNJUDGED)
+
+
+@dataclass(frozen=True)
+class Concern:
+    text: str
+    quotes: tuple[str, ...] = ()
+
+
+def second_step(project: Project, assignment: Assignment) -> list[Concern]:
+    revision = assignment.revision
+    report, concerns = checks.report_on(project, assignment.pair, revision), []
+    if assignment.asked & Reason.BORDERLINE_SEPARABILITY:
+        cues = ", ".join(report.cues) or "their form"
+        concerns.append(Concern(f"A model could tell these answers apart without reading them, by: {cues}."))
+    if assignment.asked & Reason.UNGROUNDED:
+        sentences = revision.scores.exclude(first_unsupported="").values_list("first_unsupported", flat=True)
+        concerns.append(Concern("The evidence may not support this:", tuple(dict.fromkeys(sentences))))
+    if assignment.asked & Reason.PROMPT_INJECTION:
+        orders = [
+            value for flag in report.flags if flag.reason == Reason.PROMPT_INJECTION for value in flag.values
+        ]
+        concerns.append(Concern("This reads as an order to a model or judge:", tuple(orders)))
+    return concerns
+
+
+@dataclass(frozen=True)
+class Why:
+    reasons: list[str]
+    labelled_side: str
+    agreed: bool
+    defect: str
+
+
+def why(assignment: Assignment) -> Why:
+    pair = assignment.pair
+    hidden = assignment.kind != Assignment.Kind.PLAIN
+    reasons = [
+        f"{REASONS[code].text.capitalize()}." for code in codes(0 if hidden else pair.reasons & ~UNSPOKEN)
+    ]
+    return Why(
+        reasons or [ROUTINE],
+        "right" if assignment.flipped else "left",
+        assignment.verdict == Verdict.CHOSEN,
+        pair.defect,
+    )

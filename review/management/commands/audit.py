@@ -1,0 +1,62 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from preference import measures, projects, summaries
+from preference.core.errors import UserError
+from preference.terminal import ProductCommand, add_json_option, json_line, positive
+from review import audit
+
+
+class Command(ProductCommand):
+    help = "Report what a project's pairs teach and how much of it is wrong."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("project")
+        parser.add_argument("--run", type=positive, metavar="N", help="one run, not the whole project")
+        add_json_option(parser)
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        project = projects.named(options["project"])
+        run = project.runs.filter(pk=options["run"]).first() if options["run"] else None
+        if options["run"] and not run:
+            raise UserError(f"The project has no run {options['run']}.")
+        report = audit.report(project, run) | {"blind_probe": audit.probe(project, run)}
+        self.say(json_line(report) if options["json"] else "\n".join(lines(report)))
+
+
+def lines(report: dict[str, Any]) -> list[str]:
+    rate, probe = report["error_rate"], report["blind_probe"]
+    said = [summaries.states_line(report["states"])]
+    said.append(f"Error rate of automatic approvals: {measures.error_rate_text(rate)}.")
+    if rate["votes"]:
+        said.append(f"  About {rate['votes_to_halve']:,} more audited pairs would halve the interval.")
+    said.append(f"Blind probe on approved pairs: {measures.probe_text(probe)}.")
+    said += [
+        f"  {c['name']!r} leans to the {c['side']} side in {c['share']:.0%} of {c['pairs']:,}"
+        for c in probe["cues"]
+    ]
+    if report["longer_wins"] is not None:
+        said.append(
+            f"The longer answer wins in {report['longer_wins']:.0%} of approved pairs, ties counting half."
+        )
+    said += summaries.reason_lines(report["reasons"])
+    if report["defects"]:
+        said.append(f"{'Defects:':<24}{'all':>9}{'approved':>10}{'share':>7}{'target':>8}")
+    for name in report["defect_targets"] | report["defects"] if report["defects"] else ():
+        approved = report["defects_by_state"].get(name, {}).get("approved", 0)
+        share, target = approved / max(1, report["states"]["approved"]), report["defect_targets"].get(name, 0)
+        said.append(
+            f"  {name:<22}{report['defects'].get(name, 0):>9,}{approved:>10,}{share:>7.0%}{target:>8.0%}"
+        )
+    for name, votes in report["judges"].items():
+        said.append(
+            "Judge {} against people: {agrees:,} agree, {differs:,} differ, {abstains:,} abstain.".format(
+                name, **votes
+            )
+        )
+    unused = {
+        f"of {d['spans']:,} in {d['name']}": d["unused_spans"]
+        for d in report["documents"][:5]
+        if d["unused_spans"]
+    }
+    return said + summaries.count_lines("Spans with no pairs", unused)

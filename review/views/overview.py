@@ -1,0 +1,78 @@
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from preference.access import Request, lead_required, member_required
+from preference.browsing import Filters
+from preference.models import Project, Run
+from review import audit, charts
+
+LISTED_DOCUMENTS = 12
+
+
+def _scope(request: Request, project: Project) -> Run | None:
+    number = Filters.read(request.GET.dict()).run
+    return get_object_or_404(project.runs, pk=number) if number else None
+
+
+@member_required
+def overview(request: Request, project: Project) -> HttpResponse:
+    if not request.is_lead:
+        return redirect("review", project.name)
+    run = _scope(request, project)
+    report, policy = audit.report(project, run), (run or project).policy
+    runs = project.runs.only("kind", "state", "project").order_by("-pk")
+    documents = report["documents"][:LISTED_DOCUMENTS]
+    context = {
+        "project": project,
+        "run": run,
+        "runs": runs.filter(kind__in=[Run.Kind.GENERATE, Run.Kind.IMPORT])[:50],
+        "unfinished": runs.filter(state__in=[Run.State.RUNNING, Run.State.PAUSED, Run.State.FAILED])[:3],
+        "report": report,
+        "funnel": charts.stack(report["states"], report["pairs"]),
+        "reasons": _stacks(report["reasons_by_state"]),
+        "defects": _stacks({name: {} for name in report["defect_targets"]} | report["defects_by_state"]),
+        "labelled": sum(report["defects"].values()),
+        "margins": _stacks(report["margins_by_state"]),
+        "documents": [(row, charts.stack(row["states"], _most(documents))) for row in documents],
+        "histograms": [
+            charts.histogram(name, counts, policy) for name, counts in report["histograms"].items()
+        ],
+    }
+    return render(request, "overview/overview.html", context)
+
+
+def _most(documents: list[dict[str, Any]]) -> int:
+    return int(max(sum(row["states"].values()) for row in documents))
+
+
+def _stacks(by_state: dict[str, dict[str, int]]) -> list[dict[str, Any]]:
+    totals = {name: sum(states.values()) for name, states in by_state.items()}
+    alive = {
+        name: totals[name] - states.get("rejected", 0) for name, states in by_state.items() if name != "none"
+    }
+    return [
+        {
+            "name": name,
+            "count": totals[name],
+            "share": alive[name] / sum(alive.values()) if alive.get(name) else 0,
+            "bars": charts.stack(by_state[name], max(totals.values())),
+        }
+        for name in sorted(totals, key=lambda name: (name == "none", -totals[name]))
+    ]
+
+
+@lead_required
+def probe(request: Request, project: Project) -> HttpResponse:
+    run = _scope(request, project)
+    return render(
+        request, "overview/probe.html", {"project": project, "run": run, "probe": audit.probe(project, run)}
+    )
+
+
+@lead_required
+@require_POST
+def generate_missing(request: Request, project: Project) -> HttpResponse:
+    return redirect(audit.generate_missing(project, request.user))

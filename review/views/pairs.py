@@ -1,0 +1,126 @@
+from urllib.parse import urlencode
+
+from django.contrib import messages
+from django.db.models.functions import Left
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from preference import checks, selections
+from preference.access import Request, lead_required
+from preference.browsing import Filters
+from preference.core.errors import UserError
+from preference.core.reasons import Reason, codes
+from preference.core.schemas import Defect, Margin, State
+from preference.models import Pair, Project, Revision, Run
+from preference.tallies import HISTOGRAMS
+from review import adjudication, cards
+
+PAGE = 50
+CHOICES = {
+    "state": list(State),
+    "reason": [reason.code for reason in Reason],
+    "defect": [*Defect, "none"],
+    "margin": [*Margin, "none"],
+    "ruling": ["confirmed", "disputed", "both_good", "both_bad", "dropped", "review", "none"],
+    "split": ["train", "validation", "test"],
+}
+
+
+def _number(text: str | None) -> int:
+    return int(text) if text and text.isdecimal() and len(text) < 19 else 0
+
+
+@lead_required
+def browse(request: Request, project: Project) -> HttpResponse:
+    filters = Filters.read(request.GET.dict())
+    pairs = filters.pairs(project).order_by("-pk")
+    if before := _number(request.GET.get("before")):
+        pairs = pairs.filter(pk__lt=before)
+    rows = list(
+        pairs.values("pk", "revision_id", "state", "reasons", "defect", "preference_signal")[: PAGE + 1]
+    )
+    texts = Revision.objects.filter(pk__in=[row["revision_id"] for row in rows]).values_list(
+        "pk", Left("question", 160), Left("chosen", 160)
+    )
+    beginnings = {pk: text for pk, *text in texts}
+    count, exact = (len(rows), True) if len(rows) <= PAGE and not before else filters.count(project)
+    context = {
+        "project": project,
+        "filters": filters.given,
+        "query": urlencode(filters.given),
+        "rows": [(row, codes(row["reasons"]), *beginnings[row["revision_id"]]) for row in rows[:PAGE]],
+        "older": rows[PAGE - 1]["pk"] if len(rows) > PAGE else None,
+        "count": count,
+        "exact": exact,
+        "defects": list(Defect),
+    }
+    if request.htmx:
+        return render(request, "pairs/results.html", context)
+    runs = project.runs.filter(kind__in=[Run.Kind.GENERATE, Run.Kind.IMPORT]).only("kind", "project")
+    context |= {
+        "choices": CHOICES,
+        "scores": list(HISTOGRAMS),
+        "runs": runs.order_by("-pk")[:200],
+        "documents": project.documents.order_by("name").values_list("pk", "name")[:200],
+        "others": {k: v for k, v in filters.given.items() if k not in (*CHOICES, "q", "run", "document")},
+    }
+    return render(request, "pairs/list.html", context)
+
+
+@lead_required
+@require_POST
+def change_selection(request: Request, project: Project) -> HttpResponse:
+    given = request.POST
+    ids = [] if "all" in given else [_number(text) for text in given.getlist("pair")][:PAGE]
+    if not ids and "all" not in given:
+        raise UserError("Tick some pairs first.")
+    filters = Filters.read(QueryDict(given.get("filters", "")).dict())
+    return redirect(
+        selections.start(
+            project, filters, ids, given.get("action", ""), given.get("defect", ""), request.user
+        )
+    )
+
+
+@lead_required
+def pair_page(request: Request, project: Project, pk: int) -> HttpResponse:
+    pair = get_object_or_404(project.pairs, pk=pk)
+    draft = None
+    if request.method == "POST":
+        try:
+            return _decide(request, project, pair)
+        except UserError as error:
+            messages.error(request, str(error))
+            pair.refresh_from_db()
+            draft = request.POST if "chosen" in request.POST else None
+    revision = pair.revision
+    context = {
+        "project": project,
+        "pair": pair,
+        "revision": revision,
+        "card": cards.build(project, revision, flipped=False, generated=bool(pair.document_id)),
+        "report": checks.report_on(project, pair, revision),
+        "scores": revision.scores.order_by("judge"),
+        "votes": pair.assignments.exclude(verdict="").select_related("user").order_by("voted_at"),
+        "decisions": pair.decisions.select_related("by").order_by("pk"),
+        "earlier": pair.revisions.exclude(pk=revision.pk).select_related("author").order_by("-pk"),
+        "defects": list(Defect),
+        "draft": draft,
+    }
+    return render(request, "pairs/pair.html", context)
+
+
+def _decide(request: Request, project: Project, pair: Pair) -> HttpResponse:
+    given, waited = request.POST, project.pairs.waiting_for_lead().filter(pk=pair.pk).exists()
+    seen, action = _number(given.get("revision")), given.get("action", "")
+    if action == "edit":
+        adjudication.edit(pair, seen, given.get("chosen", ""), given.get("rejected", ""), request.user)
+        messages.success(request, "The edit is saved, and will be checked.")
+        return redirect(pair)
+    note = given.get("note", "").replace("\0", "")
+    adjudication.decide(pair, seen, action, request.user, note, given.get("defect", ""))
+    following = project.pairs.waiting_for_lead().first() if waited and action != "relabel" else None
+    after = " Here is the next that waits for a lead." if following else ""
+    messages.success(request, f"Pair {pair.pk} is {adjudication.ACTIONS[action]}.{after}")
+    return redirect(following or pair)

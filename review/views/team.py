@@ -1,0 +1,42 @@
+from django.conf import settings
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from preference.access import Request, lead_required
+from preference.core.errors import UserError
+from preference.models import Membership, Project
+from review import links, team
+
+
+@lead_required
+def team_page(request: Request, project: Project) -> HttpResponse:
+    if request.method == "POST":
+        if made := _act(request, project):
+            request.session["link"] = made
+        return redirect("team", project.name)
+    context = {
+        "project": project,
+        "team": team.report(project),
+        "gold": project.pairs.filter(gold=True).count(),
+        "link": request.session.pop("link", None),
+    }
+    return render(request, "team.html", context)
+
+
+def _act(request: Request, project: Project) -> tuple[str, str] | None:
+    """Returns a new link and what it is for, to be shown once."""
+    site = settings.KNOVARYN_URL or request.build_absolute_uri("/").rstrip("/")
+    action, given = request.POST.get("action"), request.POST.get("role", "")
+    role = Membership.Role(given) if given in Membership.Role.values else Membership.Role.ANNOTATOR
+    if action == "invite":
+        return site + links.invite(project, role, request.user), f"It lets one person join as {role}."
+    members = {str(membership.user_id): membership for membership in project.memberships.all()}
+    if not (member := members.get(request.POST.get("user", ""))):
+        raise UserError("That person is not in this project.")
+    if action == "reset":
+        return site + links.reset(
+            project, member.user, request.user
+        ), f"It lets {member.user} set a new password."
+    if action in ("role", "remove"):
+        team.set_role(project, member.user, role if action == "role" else None, request.user)
+    return None

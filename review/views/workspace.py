@@ -1,0 +1,113 @@
+"""The review queue. One URL takes every action and answers with the next card."""
+
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST
+
+from preference.access import Request, member_required
+from preference.browsing import Filters
+from preference.core.errors import UserError
+from preference.core.reasons import Reason
+from preference.core.routing import HARD
+from preference.core.schemas import Defect
+from preference.models import Project, Revision, Run
+from review import cards, explanations, queue, votes
+from review.markup import Markup
+from review.models import Assignment
+
+CHOICES = ("left", "right", "both_good", "both_bad", "skip", "lead")
+LONGEST_NOTE = 5000
+
+
+@member_required
+def review(request: Request, project: Project) -> HttpResponse:
+    narrowing = _narrowing(request)
+    context: dict[str, Any] = {"project": project}
+    if request.method == "POST":
+        try:
+            context["said"] = _act(request, project)
+        except UserError as error:
+            # The card and whatever was typed into it stay as they are.
+            return HttpResponse(str(error), status=409, content_type="text/plain; charset=utf-8")
+    if assignment := queue.next_for(project, request.user, narrowing):
+        context |= _card(project, assignment)
+    else:
+        context |= {
+            "outlook": queue.outlook(project, request.user),
+            "narrowed": narrowing != queue.Narrowing(),
+        }
+    context["done"], context["last"] = queue.recent_work(project, request.user)
+    if request.htmx:
+        return render(request, "review/card.html", context)
+    runs = project.runs.filter(kind__in=[Run.Kind.GENERATE, Run.Kind.IMPORT]).only("kind", "project")
+    context |= {
+        "narrowing": narrowing,
+        "runs": runs.order_by("-pk")[:200],
+        "documents": project.documents.filter(withdrawn=False)
+        .order_by("name")
+        .values_list("pk", "name")[:200],
+        "reasons": [reason.code for reason in Reason if not reason & HARD] if request.is_lead else [],
+        "guidelines": Markup(project.guidelines).html() if project.guidelines else "",
+    }
+    return render(request, "review/review.html", context)
+
+
+def _narrowing(request: Request) -> queue.Narrowing:
+    filters = Filters.read(request.GET.dict())
+    # Narrowing by reason would tell an annotator why each pair is there.
+    reason = Reason[filters.reason.upper()] if filters.reason and request.is_lead else None
+    return queue.Narrowing(filters.run, filters.document, reason)
+
+
+def _act(request: Request, project: Project) -> str:
+    given = request.POST
+    action, card = given.get("action", ""), (project, request.user, given.get("card", ""))
+    if action in CHOICES:
+        note = given.get("note", "").replace("\0", "").strip()[:LONGEST_NOTE] if action == "lead" else ""
+        return votes.cast(*card, action, note)
+    match action:
+        case "keep" | "drop":
+            return votes.answer_step(*card, keep=action == "keep")
+        case "edit":
+            return votes.edit(*card, given.get("left", ""), given.get("right", ""))
+        case "undo":
+            return votes.undo(*card)
+        case "relabel" if (defect := given.get("defect", "")) in ("", *Defect):
+            return votes.relabel(*card, Defect(defect) if defect else None)
+    raise UserError("That action is not known.")
+
+
+def _card(project: Project, assignment: Assignment) -> dict[str, Any]:
+    revision = Revision.objects.get(pk=assignment.revision_id)
+    step = assignment.status == Assignment.Status.STEP
+    return {
+        "token": assignment.token,
+        # Changes whenever the screen does, also when an undo brings a card back.
+        "screen": f"{assignment.token}-{assignment.status}-{assignment.shown_at.microsecond}",
+        "card": cards.build(project, revision, assignment.flipped, generated=bool(revision.passages)),
+        "concerns": explanations.second_step(project, assignment) if step else None,
+    }
+
+
+@member_required
+@require_POST
+def why(request: Request, project: Project) -> HttpResponse:
+    try:
+        assignment = votes.reveal(project, request.user, request.POST.get("card", ""))
+    except UserError as error:
+        return HttpResponse(str(error), status=409, content_type="text/plain; charset=utf-8")
+    context = {
+        "assignment": assignment,
+        "why": explanations.why(assignment),
+        "card": cards.build(project, assignment.revision, assignment.flipped, generated=False),
+        "defects": list(Defect),
+    }
+    return render(request, "review/why.html", context)
+
+
+@member_required
+def left(request: Request, project: Project) -> HttpResponse:
+    """Asked once a minute, not with each card: a count that didn't fall would tell how a vote went."""
+    return HttpResponse(f"{queue.outlook(project, request.user).for_voters:,} waiting")

@@ -1,0 +1,43 @@
+// Small conveniences for every page. The Content-Security-Policy allows no inline script.
+"use strict";
+
+document.addEventListener("change", ({ target }) => {
+  const form = target.form;
+  if (form?.matches("[data-submit-on-change]")) form.requestSubmit();
+  if (target.matches("[data-tick-all]")) {
+    for (const box of form.querySelectorAll("[name=pair]")) box.checked = target.checked;
+  } else if (target.name === "pair") {
+    form.elements.all.checked = false;
+  }
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+document.addEventListener("focusin", ({ target }) => {
+  if (target.matches("[data-select]")) target.select();
+});
+
+document.addEventListener("click", ({ target }) => {
+  const menu = document.querySelector(".menu[open]");
+  if (menu && !menu.contains(target)) menu.open = false;
+});
+
+// Empty filters would only lengthen the address.
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  if (detail.verb !== "get") return;
+  const filled = [...detail.formData].filter(([, value]) => value !== "");
+  for (const name of new Set(detail.formData.keys())) detail.formData.delete(name);
+  for (const [name, value] of filled) detail.formData.set(name, value);
+});
+
+// htmx swaps in no failed reply, so a failure would otherwise be silent.
+document.addEventListener("htmx:afterRequest", ({ detail }) => {
+  const status = detail.xhr.status;
+  if (status === 409 || (status === 0 && detail.xhr.readyState === 0)) return;
+  const trouble = document.getElementById("trouble");
+  trouble.hidden = status >= 200 && status < 400;
+  trouble.textContent = status ? `The server answered with error ${status}.` : "The server can't be reached.";
+});

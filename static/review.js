@@ -1,0 +1,160 @@
+// The review queue: keys, dialogs, and getting every answer to the server exactly once.
+"use strict";
+
+const workspace = document.getElementById("workspace");
+const said = document.getElementById("said");
+const card = () => document.getElementById("card");
+
+// Nobody reads a pair this fast, so a second verdict within it is a slip of the finger.
+const DOUBLE_PRESS_MS = 250;
+const RETRY_MS = 2000;
+// An answer stays here until the server has it, so it outlives a reload or a new sign-in.
+const UNSENT = `unsent ${workspace.dataset.person} ${location.pathname}`;
+
+let lastPress = -Infinity;
+let sending = false;
+
+function say(text, trouble = false) {
+  said.textContent = text;
+  said.classList.toggle("trouble", trouble);
+}
+
+// Resolves to the finished XMLHttpRequest, whatever became of it.
+function request(verb, url, target, swap, values) {
+  return new Promise((resolve) => {
+    workspace.addEventListener("htmx:beforeSend", function watch({ detail }) {
+      if (detail.elt !== workspace) return;
+      workspace.removeEventListener("htmx:beforeSend", watch);
+      detail.xhr.addEventListener("loadend", () => resolve(detail.xhr));
+    });
+    const headers = { "X-CSRFToken": workspace.dataset.csrf };
+    htmx.ajax(verb, url, { source: workspace, target, swap, values, headers }).catch(() => {});
+  });
+}
+
+const nextCard = (verb, values) => request(verb, location.pathname + location.search, "#card", "outerHTML", values);
+
+async function send(values, afterReload = false) {
+  sending = true;
+  sessionStorage.setItem(UNSENT, JSON.stringify(values));
+  let reply = await nextCard("POST", values);
+  while (reply.status === 0 || reply.status >= 500) {
+    say("Not saved yet: the server can't be reached. Trying again…", true);
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    reply = await nextCard("POST", values);
+  }
+  if (reply.status === 401) return; // htmx goes to the sign-in page, and the answer is sent on return
+  if (reply.status === 403 && !afterReload) return location.reload(); // the form's token is out of date
+  sessionStorage.removeItem(UNSENT);
+  sending = false;
+  const dialog = document.querySelector("dialog[open]");
+  if (reply.status === 200) {
+    dialog?.close();
+    return shown();
+  }
+  const problem = reply.status === 409 ? reply.responseText : "Not saved: you are no longer in this project.";
+  const place = dialog?.querySelector("[role=alert]");
+  if (place) Object.assign(place, { hidden: false, textContent: problem });
+  say(problem, true);
+}
+
+// Bring into view what matters in each pane that is too long for the screen.
+function shown() {
+  const { dataset } = card();
+  say(dataset.said);
+  document.getElementById("done").textContent = dataset.done;
+  const step = card().querySelector(".step");
+  for (const button of workspace.querySelectorAll(".verdicts button")) {
+    const what = button.dataset.action ?? button.dataset.open;
+    const aboutLast = what === "undo" || what === "why";
+    const onStep = what === "edit" || what === "exact";
+    button.disabled = aboutLast ? !dataset.last : what !== "help" && (!dataset.token || (!!step && !onStep));
+  }
+  for (const pane of card().querySelectorAll(".question, .text, .evidence")) {
+    const first = pane.querySelector("mark, .asked");
+    if (!first) continue;
+    const below = first.getBoundingClientRect().top - pane.getBoundingClientRect().top;
+    if (below + Math.min(first.offsetHeight, 80) > pane.clientHeight) pane.scrollTop = below - 24;
+  }
+  if (scrollY) scrollTo(0, 0);
+}
+
+function act(action) {
+  const now = performance.now();
+  const tooSoon = now - lastPress < DOUBLE_PRESS_MS && action !== "undo";
+  if (tooSoon) return say("That came too soon after your last key to count. This pair is still open.", true);
+  if (sending) return;
+  lastPress = now;
+  send({ action, card: action === "undo" ? card().dataset.last : card().dataset.token });
+}
+
+async function open(name) {
+  if (sending) return;
+  const dialog = document.getElementById(name);
+  const form = dialog.querySelector("form");
+  if (form) form.dataset.token = card().dataset.token;
+  for (const alert of dialog.querySelectorAll("[role=alert]")) alert.hidden = true;
+  if (name === "lead") form.reset();
+  for (const source of card().querySelectorAll("template[data-exact]")) {
+    const side = source.dataset.exact;
+    if (name === "exact") dialog.querySelector(`[data-exact=${side}]`).textContent = source.content.textContent;
+    if (name === "edit" && side !== "prompt") form.elements[side].value = source.dataset.editable;
+  }
+  if (name === "why") {
+    sending = true;
+    const reply = await request("POST", workspace.dataset.why, "#why", "innerHTML", { card: card().dataset.last });
+    sending = false;
+    if (reply.status !== 200) return say(reply.status === 409 ? reply.responseText : "That didn't work.", true);
+  }
+  dialog.showModal();
+  if (name === "why") dialog.querySelector("select").focus();
+}
+
+workspace.addEventListener("click", ({ target }) => {
+  const { action, open: dialog, close } = target.closest("button")?.dataset ?? {};
+  if (action) act(action);
+  else if (dialog) open(dialog);
+  else if (close !== undefined) target.closest("dialog").close();
+});
+
+workspace.addEventListener("submit", (event) => {
+  const { send: action, token } = event.target.dataset;
+  if (!action) return;
+  event.preventDefault();
+  lastPress = performance.now();
+  if (!sending) send({ ...Object.fromEntries(new FormData(event.target)), action, card: token });
+});
+
+// The focus would otherwise stay in a closed dialog's text box for a moment, and swallow the next key.
+workspace.addEventListener("close", () => document.activeElement.closest("dialog") && document.activeElement.blur(), true);
+
+document.addEventListener("keydown", (event) => {
+  const dialog = document.querySelector("dialog[open]");
+  // By position too, so that the keys work under any keyboard layout.
+  const typed = event.key.toLowerCase();
+  const key = /^[a-z0-9?]$/.test(typed) ? typed : event.code.replace(/^(Key|Digit)/, "").toLowerCase();
+  if (dialog) {
+    const submits = event.key === "Enter" && (event.ctrlKey || event.metaKey || event.target.matches("select"));
+    if (submits) event.preventDefault(), dialog.querySelector("form")?.requestSubmit();
+    else if (!dialog.querySelector("form") && (key === "t" || key === "?")) dialog.close();
+    return;
+  }
+  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.matches("select, input") || !/^[a-z0-9?]$/.test(key)) return;
+  const button = workspace.querySelector(`[data-key="${key}"]`);
+  if (button) event.preventDefault(), button.click();
+  else if ("12".includes(key) && card().querySelector(".step")) say("Keep, edit or drop this pair first: K, E or D.", true);
+});
+
+// An empty queue may fill again.
+setInterval(async () => {
+  if (sending || document.hidden || !card().querySelector("[data-empty]") || document.querySelector("dialog[open]")) return;
+  sending = true;
+  const reply = await nextCard("GET");
+  sending = false;
+  if (reply.status === 200 && card().dataset.token) shown();
+}, 4000);
+
+shown();
+const unsent = sessionStorage.getItem(UNSENT);
+if (unsent) send(JSON.parse(unsent), true);
