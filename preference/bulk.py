@@ -1,4 +1,4 @@
-"""Writes of many rows. The ORM's bulk methods spend several times as long building SQL as the database does."""
+"""Writes of many rows. The ORM's bulk methods take longer to build the SQL than it takes to run."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
@@ -73,4 +73,4 @@ def lookup(model: type[Model], project_id: int, key: str, values: Iterable[int],
             f'WHERE project_id = %s AND "{key}" IN ({numbers})',
             [project_id],
         )
-        return cursor.fetchall()
+        return list(cursor.fetchall())

@@ -24,6 +24,7 @@ from preference.models.pairs import messages_of
 
 # Found by comparing with other pairs and documents, so checking one pair's text leaves them as they are.
 NOT_FROM_TEXT = int(Reason.DUPLICATE | Reason.CONTRADICTION | Reason.WITHDRAWN)
+TEXT_FIELDS = ("question", "chosen", "rejected", "turns", "passages", "open_book")
 SCORE_FIELDS = ("signal", "decisive", "inconsistent", "failed", "first_unsupported", "rationale")
 
 
@@ -92,7 +93,7 @@ def _filtered(project: Project, pair_ids: Sequence[int]) -> list[Check]:
     rows = list(
         Pair.objects.filter(pk__in=pair_ids).values_list(
             "pk", "revision_id", "run_id", "defect", "partner_id", "flags", "cleared",
-            *(f"revision__{name}" for name in ("question", "chosen", "rejected", "turns", "passages", "open_book")),
+            *(f"revision__{name}" for name in TEXT_FIELDS),
         )
     )  # fmt: skip
     policies = {run.pk: run.policy for run in Run.objects.filter(pk__in={row[2] for row in rows})}
@@ -178,10 +179,10 @@ def start_rechecks(
 
 
 def plan_rechecks(job: Job) -> None:
-    pairs = job.run.project.pairs.exclude(state=State.CHECKING).order_by("pk").values_list("pk", flat=True)
+    pairs = job.run.project.pairs.exclude(state=State.CHECKING).order_by("pk")
     if having := job.run.options["having"]:
         pairs = pairs.with_reason(having)
-    while ids := list(pairs.filter(pk__gt=job.payload["after"])[:2000]):
+    while ids := list(pairs.filter(pk__gt=job.payload["after"]).values_list("pk", flat=True)[:2000]):
         with jobs.storing(job):
             enqueue(job.run, ids, job.run.judges)
             runs.add_counts(job.run, "progress", {"total": len(ids)})

@@ -9,8 +9,8 @@ from preference.glossary import DEFECTS, REASONS
 register = template.Library()
 # label, path within the project
 TABS = (
-    ("Overview", ""), ("Documents", "documents/"), ("Runs", "runs/"), ("Review", "review/"), ("Pairs", "pairs/"),
-    ("Exports", "exports/"), ("Team", "team/"), ("Settings", "settings/"),
+    ("Overview", ""), ("Documents", "documents/"), ("Runs", "runs/"), ("Review", "review/"),
+    ("Pairs", "pairs/"), ("Exports", "exports/"), ("Team", "team/"), ("Settings", "settings/"),
 )  # fmt: skip
 
 

@@ -15,7 +15,8 @@ from preference.policies import ROUTING_KEYS
 
 class PlainForm(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
 
 
 class JudgesForm(PlainForm):
@@ -57,7 +58,7 @@ class ExportForm(PlainForm):
     reviewed = forms.BooleanField(required=False, label="Only pairs that people reviewed")
     balanced = forms.BooleanField(
         required=False,
-        help_text="Drops the fewest pairs needed so that length and formatting tell nothing about the winner.",
+        help_text="Drops the fewest pairs needed for length and formatting to tell nothing.",
     )
     parquet = forms.BooleanField(required=False, label="Parquet files too", help_text="For the TRL formats.")
     defects = forms.MultipleChoiceField(

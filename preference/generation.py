@@ -19,7 +19,7 @@ from preference.core.digests import digest
 from preference.core.errors import UserError
 from preference.core.policy import Policy
 from preference.core.prompts import question_of
-from preference.core.schemas import GeneratedPreferenceCandidate, Message
+from preference.core.schemas import Defect, GeneratedPreferenceCandidate, Message
 from preference.core.shelves import Batch, Order, SourceSpan, apportion
 from preference.core.spans import SpanKind
 from preference.core.splits import SPLITS
@@ -115,7 +115,13 @@ def shelves_of(run: Run) -> list[dict[int, int]]:
 
 def why_short(run: Run, made: int) -> str:
     message = f"The sources are used up after {made:,} pairs" if made else "No pairs could be made"
-    if causes := Counter(run.report.get("skipped", {})).most_common(2):
+    # A cause that begins with a defect's name took only that defect, so it doesn't explain a shortfall.
+    skipped = {
+        cause: n
+        for cause, n in run.report.get("skipped", {}).items()
+        if cause.partition(":")[0] not in Defect.__members__.values()
+    }
+    if causes := Counter(skipped).most_common(2):
         message += f". Most often: {'; '.join(cause for cause, _ in causes)}"
     more = "Add documents or raise pairs_per_span" if made else "Add documents with full sentences"
     return f"{message}. {more}{'' if run.model else ', or use a model, which can ask more of the same text'}."
@@ -126,7 +132,8 @@ def order_for(run: Run, span_ids: Sequence[int], count: int, number: int) -> Ord
         "pk", "document_id", "text", "kind", "heading", "document__title", "document__language", "pairs"
     )
     spans = {
-        pk: SourceSpan(pk, document, text, SpanKind(kind), *rest) for pk, document, text, kind, *rest in rows
+        pk: SourceSpan(pk, document, text, SpanKind(kind), heading, title, language, pairs)
+        for pk, document, text, kind, heading, title, language, pairs in rows
     }
     used = Pair.objects.filter(evidence__span__in=span_ids, evidence__distractor=False)
     return Order(

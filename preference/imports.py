@@ -32,7 +32,7 @@ Row = ImportedPair | SkippedRow
 
 def start(
     project: Project,
-    given: Sequence[Path | UploadedFile],
+    given: Sequence["Path | UploadedFile[bytes]"],
     *,
     judges: Sequence[str] = (),
     policy: Policy | None = None,

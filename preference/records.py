@@ -146,4 +146,4 @@ def _select(query: str, ids: list[int]) -> list[Any]:
         return []
     with connection.cursor() as cursor:
         cursor.execute(query.format(",".join(map(str, ids))))
-        return cursor.fetchall()
+        return list(cursor.fetchall())

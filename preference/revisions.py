@@ -27,7 +27,7 @@ def edit(pair: Pair, based_on: int, chosen: str, rejected: str, by: User) -> Non
     ruling = (
         Ruling.REVIEW if pair.ruling in (Ruling.DISPUTED, Ruling.BOTH_GOOD, Ruling.BOTH_BAD) else Ruling.NONE
     )
-    _revise(pair, *after, by=by, action="edited", ruling=ruling.value, cleared=0)
+    _revise(pair, after[0], after[1], by=by, action="edited", ruling=ruling.value, cleared=0)
 
 
 def _retyped(turns: list[Message], text: str) -> list[Message]:

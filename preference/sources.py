@@ -151,7 +151,7 @@ def _sections(document: ParsedDocument) -> Iterator[int]:
 
 
 def upload(
-    project: Project, uploads: Sequence[UploadedFile], by: User, replaces: Document | None = None
+    project: Project, uploads: Sequence["UploadedFile[bytes]"], by: User, replaces: Document | None = None
 ) -> Run:
     """Keep the files for a worker to read, which can take minutes."""
     uploads = [file for file in uploads if not is_hidden(file.name or "")]

@@ -55,8 +55,8 @@ def record(after: Counter[Key], before: Counter[Key] | None = None) -> None:
     if rows:
         with connection.cursor() as cursor:
             cursor.executemany(
-                "INSERT INTO preference_tally (run_id, facet, value, state, count) VALUES (%s, %s, %s, %s, %s) "
-                "ON CONFLICT (run_id, facet, value, state) "
+                "INSERT INTO preference_tally (run_id, facet, value, state, count) "
+                "VALUES (%s, %s, %s, %s, %s) ON CONFLICT (run_id, facet, value, state) "
                 "DO UPDATE SET count = preference_tally.count + excluded.count",
                 rows,
             )

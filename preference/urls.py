@@ -1,5 +1,6 @@
 from django.urls import include, path
 
+from preference.endpoints import views as endpoint_views
 from preference.views import documents, exports, projects, runs, settings
 
 in_project = [
@@ -22,5 +23,7 @@ in_project = [
 ]
 urlpatterns = [
     path("", projects.projects_page, name="projects"),
+    path("endpoints/", endpoint_views.endpoints, name="endpoints"),
+    path("endpoints/<int:pk>/change/", endpoint_views.change, name="change_endpoint"),
     path("projects/<str:project>/", include(in_project)),
 ]

@@ -28,10 +28,10 @@ def replace(old: Document, new: Document, by: User | None) -> int:
     unchanged = dict(new.spans.values_list("text", "pk"))
     for spans in bulk.batches(list(old.spans.values_list("pk", "text", "pairs")), 100):
         with writing(old.project_id):
-            for pk, text, pairs in spans:
+            for pk, text, made in spans:
                 if twin := unchanged.get(text):
                     Evidence.objects.filter(span=pk).update(span=twin)
-                    Span.objects.filter(pk=twin).update(pairs=F("pairs") + pairs)
+                    Span.objects.filter(pk=twin).update(pairs=F("pairs") + made)
                     Span.objects.filter(pk=pk).update(pairs=0)
     moved = old.pairs.exclude(evidence__span__document=old)
     for ids in _batched(moved):

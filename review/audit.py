@@ -88,7 +88,10 @@ def _judges(project: Project, run: Run | None) -> dict[str, dict[str, int]]:
     rows = (
         JudgeScore.objects.filter(revision__in=voted.values("revision")).values("judge").annotate(**outcomes)
     )
-    return {row.pop("judge"): row for row in map(dict, rows.order_by("judge"))}
+    return {
+        judge: dict(zip(outcomes, counts, strict=True))
+        for judge, *counts in rows.order_by("judge").values_list("judge", *outcomes)
+    }
 
 
 def _documents(project: Project, run: Run | None, counts: tallies.Counts) -> list[dict[str, Any]]:
@@ -117,7 +120,7 @@ def probe(project: Project, run: Run | None = None) -> dict[str, Any]:
     """The blind probe on the approved pairs, or on a random sample of them."""
     approved = project.pairs.approved().filter(run=run) if run else project.pairs.approved()
     sample = list(approved.order_by("fingerprint").values_list("pk", "revision_id", "defect")[:PROBE_SAMPLE])
-    key = {"project": project, "scope": run.pk if run else 0}
+    key: dict[str, Any] = {"project": project, "scope": run.pk if run else 0}
     sample_hash = digest(repr(sample))
     if stored := ProbeResult.objects.filter(**key, sample_hash=sample_hash).first():
         return dict(stored.scores)

@@ -89,14 +89,14 @@ def _unseen(pairs: PairQuerySet, user: User) -> PairQuerySet:
 
 
 def _claim(project: Project, user: User, narrowing: Narrowing) -> Assignment | None:
-    unseen = _unseen(narrowing.of(project), user).values_list("pk", "revision_id", "reasons")
-    waiting = unseen.with_open_seat().order_by("priority")
+    unseen, fields = _unseen(narrowing.of(project), user), ("pk", "revision_id", "reasons")
+    waiting = unseen.with_open_seat().order_by("priority").values_list(*fields)
     lot = random.random()
     found = waiting.filter(priority__gte=AUDIT_PRIORITY).first() if lot < AUDIT_SHARE else None
     if not (found := found or waiting.first()):
         return None
     kind = Assignment.Kind.AUDIT if found[2] == Reason.AUDIT_SAMPLE else Assignment.Kind.PLAIN
-    if lot > 1 - GOLD_SHARE and (gold := list(unseen.filter(gold=True)[:50])):
+    if lot > 1 - GOLD_SHARE and (gold := list(unseen.filter(gold=True).values_list(*fields)[:50])):
         found, kind = random.choice(gold), Assignment.Kind.GOLD
     elif not take_seat(found[0], found[1]):
         return None

@@ -67,7 +67,9 @@ def record_blind_votes(pair: Pair, assignments: Sequence[Assignment]) -> None:
     first_text = [vote for vote in audits if vote.revision_id == min(vote.revision_id for vote in audits)]
     pair.audit_result = ("right" if upheld(first_text) else "wrong") if audits else ""
     if current := [vote for vote in blind if vote.revision_id == pair.revision_id]:
-        result = BlindResult(pair.revision_id, pair.run_id, upheld(current), list(pair.findings))
+        result = BlindResult(
+            revision_id=pair.revision_id, run_id=pair.run_id, upheld=upheld(current), findings=pair.findings
+        )
         BlindResult.objects.bulk_create(
             [result], update_conflicts=True, unique_fields=["revision"], update_fields=["upheld"]
         )

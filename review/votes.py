@@ -19,7 +19,8 @@ from preference.models import Project
 from review import queue, settling
 from review.models import VOTES, Assignment, Verdict
 
-Status, Kind = Assignment.Status, Assignment.Kind
+Status = Assignment.Status
+Kind = Assignment.Kind
 UNDOABLE = 20
 TOO_LATE = "That pair was settled or changed while you had it open, so your answer is kept but doesn't count."
 
@@ -88,7 +89,7 @@ def cast(project: Project, user: User, token: str, choice: str, note: str = "") 
 
 
 def _to_ask(reasons: int, verdict: Verdict) -> int:
-    """A vote says which answer is better. Whether a giveaway or an unsupported sentence may stay, it doesn't."""
+    """A vote says which answer is better, not whether a giveaway or an unsupported sentence may stay."""
     if verdict == Verdict.REJECTED:
         return reasons & SECOND_STEP & ~Reason.UNGROUNDED.value
     return reasons & SECOND_STEP if verdict == Verdict.CHOSEN else 0

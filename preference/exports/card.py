@@ -22,13 +22,13 @@ def notes(summary: dict[str, Any]) -> list[str]:
     """What somebody about to train should know. The command and the export's page show it too."""
     said = [f"Left out, {count:,} pairs: {cause}." for cause, count in summary["left_out"].items()]
     said.append(
-        f"A limit of {DEFAULT_MAX_LENGTH:,} tokens, TRL's default, would cut about {summary['cut_rows']:,} rows "
+        f"A limit of {DEFAULT_MAX_LENGTH:,} tokens, TRL's default, would cut {summary['cut_rows']:,} rows "
         "before the point where the answers differ." + (" Raise max_length." if summary["cut_rows"] else "")
     )
     if kto := summary.get("kto"):
         said.append(
-            f"Train has {kto['desirable']:,} true and {kto['undesirable']:,} false rows. Use desirable_weight "
-            f"{kto['desirable_weight']} and undesirable_weight {kto['undesirable_weight']}."
+            f"Train has {kto['desirable']:,} true and {kto['undesirable']:,} false rows. "
+            f"Use desirable_weight {kto['desirable_weight']} and undesirable_weight 1."
         )
     if (rows := summary["rows"].get("train", 0)) < (fewest := FORMATS[summary["format"]].fewest_rows):
         said.append(f"Train has {rows} rows, and a trainer may want {fewest} or more. Approve more pairs.")
@@ -78,7 +78,7 @@ def render(project: str, summary: dict[str, Any]) -> str:
         _table("The rejected answer's defect", "Pairs", summary["defects"]),
         "## Quality",
         f"- Error rate of the project's automatic approvals: {measures.error_rate_text(summary['error_rate'])}.\n"
-        f"- Blind probe, the share of pairs that a classifier gets right without understanding the prompt: "
+        f"- Blind probe, how often a classifier wins without understanding the prompt: "
         f"{measures.probe_text(summary['blind_probe'])}.",
         "## Sources",
         "\n".join(sources),

@@ -1,8 +1,9 @@
-import os
+import warnings
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
 from celery import signals
+from celery.exceptions import SecurityWarning
 
 from knovaryn_site.celery import app, perform
 from preference import processes
@@ -20,8 +21,8 @@ class Command(ProductCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         processes.end_with_parent()
-        # Celery warns root about pickled messages; ours are JSON.
-        os.environ["C_FORCE_ROOT"] = "1"
+        # Celery's warning to root is about pickled messages; ours are JSON.
+        warnings.filterwarnings("ignore", category=SecurityWarning)
         dispatcher = Dispatcher(perform.delay, options["processes"], options["run"])
         signals.worker_ready.connect(lambda **_: dispatcher.start(), weak=False)
         worker = app.Worker(
