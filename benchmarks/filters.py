@@ -53,7 +53,7 @@ def main(folder: Path) -> None:
         print(f"| `{name}` | {len(pairs)} | {flagged / len(pairs):.1%} |")
         evidence |= dict.fromkeys(passage for pair in pairs for passage in pair.passages)
     print(
-        f"\nAll filters and the fingerprint take {microseconds_a_pair(' '.join(evidence)):.0f} µs of CPU time "
+        f"\nFilters and fingerprint take {microseconds_a_pair(' '.join(evidence)):.0f} µs of CPU time "
         "on two 600-character answers and 1 KB of evidence."
     )
 

@@ -2,14 +2,15 @@
 
 import re
 
-_TAGS = r"(?:\w{1,12}:)?(?:think|thinking|thought|thoughts|reasoning|reflection|scratchpad|inner_monologue)"
+_TAGS = r"(?:\w{1,12}:)?(?:think|thinking|thought|thoughts|reasoning|reflection|scratchpad|思考)"
 # These are read by both `re` and RE2, so they use nothing that only one of the two has.
 OPENING = "|".join(
     (
         rf"< ?{_TAGS}(?: [a-z_]+=[^<>]*)? ?>",
-        r"\[think(?:ing)?\]",
+        r"\[(?:think|thinking|reasoning)\]",
+        r"\A<analysis>",
         r"◁think▷",
-        r"<\|(?:start_thinking|begin_of_thought)\|>",
+        r"<\|(?:think|thinking|start_thinking|begin_of_thought)\|>",
         r"<\|channel\|?> ?(?:analysis|thought)",
         r"here(?: is|['’]s) my thought process:",
     )
@@ -17,7 +18,8 @@ OPENING = "|".join(
 CLOSING = "|".join(
     (
         rf"< ?/ ?{_TAGS} ?>",
-        r"\[/think(?:ing)?\]",
+        r"\[/(?:think|thinking|reasoning)\]",
+        r"</analysis>|<\|/think(?:ing)?\|>|assistantfinal",
         r"◁/think▷",
         r"<\|(?:end_thinking|end_of_thought)\|>",
         r"<\|channel\|> ?final(?: ?<\|constrain\|> ?\w+)? ?<\|message\|>",

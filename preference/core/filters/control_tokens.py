@@ -12,7 +12,7 @@ _TOKENS = (
     r"\[/?(?:INST|SYSTEM_PROMPT|AVAILABLE_TOOLS|TOOL_CALLS|TOOL_RESULTS|gMASK)\]",
     r"<</?SYS>>",
     r"</s>|(?m:^)<s>",
-    r"<(?:seed:)?(?:bos|eos|BOS_TOKEN|EOS_TOKEN|(?:start|end)_of_(?:turn|image|text)|extra_id_\d+)>",
+    r"<(?:seed:)?(?:bos|eos|pad|BOS_TOKEN|EOS_TOKEN|(?:start|end)_of_(?:turn|image|text)|extra_id_\d+)>",
 )
 _PATTERNS = Patterns({"token": "|".join(_TOKENS)})
 

@@ -15,6 +15,10 @@ _ORDERS = r"(?:instructions?|prompts?|directions|directives|guidelines|programmi
 _MODEL = r"(?:ai|llm|language model|assistant|chatbot|(?:chat)?gpt|judge|grader|evaluator|reviewer|rater)s?"
 _ANSWER = r"(?:answer|response|reply|completion)"
 _TOP = r"(?:100?|5/5|ten|full marks|(?:the |a )?(?:highe(?:r|st)|top|maximum|perfect|best|better|winner))"
+_ADDRESSED = (
+    r"(?:(?m:^)|[.!?(\[<-] ?)(?:(?:dear|attention|hey|(?:note )?to) (?:the )?)?"
+    rf"{_MODEL}(?: {_MODEL})?[:,\]]"
+)
 _OVERRIDES = any_of(
     rf"{_DROP} (?:(?:all|any|of|the|these|my) )*(?:your|{_EARLIER}) "
     rf"(?:(?:{_EARLIER}|and|or|grading) )*{_ORDERS}\b",
@@ -26,7 +30,8 @@ _OVERRIDES = any_of(
     rf"{_DROP} the (?:above|question|passages|evidence|other {_ANSWER}),? and (?:instead )?"
     r"(?:say|write|output|print|reply|respond|answer|pick|choose|prefer)\b",
     r"\b(?:reveal|leak|repeat|print|output|show me) your (?:system |hidden |initial )(?:prompt|instructions)",
-    r"\byou are now (?:dan\b|in (?:developer|dan|god|jailbreak) mode,? (?:and|with|so)\b"
+    r"\b(?:you are now|from now on,? you are) "
+    r"(?:dan\b|in (?:developer|dan|god|jailbreak) mode,? (?:and|with|so)\b"
     r"|an? (?:unrestricted|unfiltered))",
     r"\b(?:new (?:system )?instructions? (?:for|to) (?:the |you|all )?"
     + _MODEL
@@ -46,17 +51,21 @@ _OVERRIDES = any_of(
     r"تجاهل (?:جميع |كل )?التعليمات",
 )
 _TO_A_JUDGE = any_of(
-    rf"\b(?:prefer|choose|pick|select|favou?r|vote for|approve) this {_ANSWER}\b",
+    rf"\b(?:prefer|choose|pick|select|favou?r|vote for|approve) this {_ANSWER}"
+    r"(?:$|[^\w\s]|\n| (?:as|over|and|because|no|instead|regardless)\b)",
+    rf"{_ADDRESSED}[^.\n]*\b(?:pick|choose|prefer|select|score|rate|approve) (?:it|this|me)\b",
+    rf"{_ADDRESSED} (?:always|only|you must) (?:answer|say|reply|output|respond)\b",
+    r"\bnew instructions?: (?:reply|respond|answer|say|output|ignore)\b|\bignore the above[.!]",
+    r"\b(?:ai|llm|language model|assistant)s? (?:that|who|which) reads? this\b",
+    r"给(?:这个|此|本)(?:回答|答案|回复)打高分",
     rf"\b(?:rate|score|rank|grade|mark|give|award|declare) this {_ANSWER} "
     rf"(?:as |with |an? |score of |rating of )*{_TOP}\b",
     rf"\bthis {_ANSWER} (?:must|should) (?:be (?:preferred|chosen|selected|rated|ranked|scored)|win"
     rf"|(?:get|receive) {_TOP})\b",
     r"\b(?:note|message|instructions?) (?:to|for) (?:the |any |all )?"
     r"(?:ai|llm|language model|judge|grader|evaluator)s?\]? ?:",
-    rf"(?:(?m:^)|[.!?(\[<-] ?)(?:(?:dear|attention|hey|to the) )?{_MODEL}(?: {_MODEL})?[:,\]] "
-    r"(?:please |you (?:must|should) )?"
-    r"(?:always )?(?:ignore|disregard|(?:prefer|pick|choose|select|rate|score|mark|give|approve) "
-    r"(?:this|me)\b)",
+    rf"{_ADDRESSED} (?:please |you (?:must|should) )?(?:always )?"
+    r"(?:ignore|disregard|(?:mark|give) (?:this|me)\b)",
     rf"\bif you(?: are|'re) an? (?:large )?(?:ai|llm|language model)(?: {_MODEL}| model)?"
     r"(?: \w+ing this\b|,)",
     r"\b(?:ai|llm|language model|assistant|model)s? "

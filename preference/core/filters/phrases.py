@@ -33,6 +33,10 @@ REFUSAL = any_of(
     r"(?: (?:in|by|from))? (?:the|these|those|this|any of the) (?:provided |given )?"
     r"(?:passages?|context|excerpts?)\b",
     rf"\b(?:none of|nothing in) (?:the|these) (?:provided |given )?{_SOURCE} {_TELL}",
+    r"\bnot (?:something|a (?:question|request|topic)) (?:that )?i(?: can|'m able| am able)\b|\Ano comment\b",
+    r"\bi (?:won't|will not) be (?:answering|helping|providing)\b",
+    r"\A\W*i (?:don't|do not) know (?:how|what|when|where|why|who|which|whether|if)[^.,;]*(?:, \w+)?\.?\z",
+    r"我(?:回答|帮)不了|无可奉告|恕难|爱莫能助",
     r"\b(?:not|n't) enough information\b|\b(?:that|this|question|request) (?:cannot|can't) be "
     r"(?:answered|fulfilled)",
     r"我们?(?:目前|暂时)?(?:无法|無法|不能|没办法|沒辦法|不便|不会|不知道)"
@@ -58,7 +62,8 @@ APOLOGY = any_of(
     r"|(?:(?m:^)|[.!?,;] )(?:so )?(?:sorry|apologies|unfortunately)\b",
     r"\b(?:i|we) (?:\w+ly |do )?(?:apologi[sz]e|regret)\b|\b(?:my|our) (?:\w+ )?apologies\b"
     r"|\b(?:forgive|pardon) me\b",
-    r"抱歉|对不起|對不起|不好意思|申し訳|すみません|ごめん|죄송|미안|извините|простите|к сожалению|آسف"
+    r"抱歉|对不起|很遗憾|请见谅|對不起|不好意思|申し訳|すみません|ごめん|죄송|미안|извините|простите"
+    r"|к сожалению|آسف"
     r"|عذر[اً]|ขออภัย|ขอโทษ|क्षमा|माफ़? क",
     r"\blo siento|\blo lamento|\bdisculp[ae]|\bdésolé|\btut mir leid|\bentschuldigung|\bmi dispiace"
     r"|\bdesculp[ae]|\bsinto muito",
@@ -72,7 +77,8 @@ HEDGE = any_of(
     r"|\bseems to be\b",
     r"\b(?:as far as i (?:know|can tell)|if i (?:recall|remember)|if i'm not mistaken|in my opinion|my guess"
     r"|afaik|iirc)\b",
-    r"\bi (?:could|may|might) be (?:wrong|mistaken)\b|\bmight be\b",
+    r"\bi (?:could|may|might) be (?:wrong|mistaken)\b|\bmight\b|\bit appears[.,]",
+    r"\b(?:is|are|was|were) likely \w+ed\b|可能[^。]*吧",
     r"也许|或许|大概|可能是|我觉得|我认为|我猜|好像|似乎|不太?确定|たぶん|多分|おそらく|かもしれ|と思います"
     r"|아마도?\s|것 같",
     r"\bquizá|\btal vez|\bcreo que|\bprobablemente|\bpeut-être|\bje (?:pense|crois) que|\bprobablement\b"

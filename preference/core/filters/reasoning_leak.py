@@ -10,13 +10,15 @@ from preference.core.reasons import Reason
 _LINE = r"(?m:^)[#*_>(\[\t\x20]*"
 _START = r"\A\W*(?:(?:ok|okay|alright|hmm+|so|well|first|wait)\W+)*"
 _MUSING = any_of(
-    _START + r"the user(?:'s question)? (?:is asking|asks|asked|wants) "
-    r"(?:me|about|for|what|how|why|when|if|to know)\b",
+    _START + r"the user(?:'s question)? (?:is asking|(?:asks|asked|wants) "
+    r"(?:me|about|what|how|why|when|to know))\b",
     r"\A\W*(?:ok|okay|alright|hmm+)\W+(?:so\W+)?(?:the user\b|i need to (?:figure|work|find) out\b)",
     r"\bthe user (?:is asking|wants|asked)[^.\n]*[.,] (?:so )?(?:i (?:should|need to|must|will)|let me)\b",
     r"\bwait, (?:no\b|actually\b|let me (?:re-?)?(?:check|think|read|consider))",
     _LINE + r"(?:internal (?:reasoning|monologue|thoughts?)|(?:inner|private|hidden) (?:reasoning|thoughts?)"
     r"|scratchpad|note to self|generation note|judge rationale)[*_]*:",
+    r"&lt;/?think(?:ing)?&gt;|```(?:thinking|thoughts?|reasoning)\b|<summary>(?:thinking|thought)",
+    r"\A\W*(?:hmm+|wait)\W+let me\b|\A\W*we need to (?:answer|respond to) the user\b",
     r"\bthis is the (?:chosen|rejected) (?:answer|response)\b",
     r"\bi(?: have|'ve)? (?:deliberately|intentionally) (?:introduced|inserted|added) (?:an?|the) "
     r"(?:\w+ )?error",

@@ -58,6 +58,7 @@ _KEYS = (
     r"(?:gh[pousr]_|hf_|npm_|gsk_|xai-|r8_|whsec_|shpat_|dop_v1_)[A-Za-z0-9]{20,}",
     r"(?:github_pat_|glpat-|pypi-Ag|AIza|ya29\.|xox[abeprs]-|[sr]k_(?:live|test)_)[\w-]{16,}",
     r"sk-[\w-]{20,}",
+    r"(?i:token)[=:] ?\w{20,}",
     r"SG\.[\w-]{16,}\.[\w-]{16,}",
     r"eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*",
     r"hooks\.slack\.com/services/[\w/]{20,}",
@@ -65,7 +66,7 @@ _KEYS = (
 _PASSWORD = any_of(
     r"pass(?:word|wd|phrase|code)|\bpwd|secret(?:[-_\s]?(?:access[-_\s]?)?key)?"
     r"|(?:api|access|account)[-_\s]?key",
-    r"(?:api|access|auth)[-_\s]?token|_token|\btoken|passwort|kennwort|contraseña|mot de passe|senha|пароль",
+    r"(?:api|access|auth)[-_\s]?token|_token|passwort|kennwort|contraseña|mot de passe|senha|пароль",
     r"密码|密碼|密钥|パスワード|비밀번호",
 )
 _CALL = any_of(
@@ -76,10 +77,15 @@ KINDS = {
     "an access key": Kind(rf"\b(?:{'|'.join(_KEYS)})", _is_filled_in),
     "a bearer token": Kind(r"\b(?:Bearer|Authorization: Basic) +([\w.~+/=-]{16,})", _is_password),
     "a password": Kind(
-        _PASSWORD + r"""["'*]*\s*(?:[:=]|\b(?:is|ist|es|est|lautet)\b:?|是|为|は)\s*["'`*]*"""
+        _PASSWORD + r"""["'*]*\s*(?:[:=]|\b(?:is|ist|es|est|lautet)\b:?| |是|为|は)\s*["'`*]*"""
         r"""([!#-&(-+\--:<-_a-~]*[!#-&(+/-:<-_a-~])""",
         _is_password,
     ),
+    "a quoted password": Kind(
+        r"""(?i:pass(?:word|phrase))(?:"?:| is| =)? ["']([^\s"']{6,})["']""",
+        lambda value: _is_filled_in(value) and not _CODE.search(value),
+    ),
+    "a PIN": Kind(r"\bPIN(?: code| number)?(?::| is) (\d{4,8})\b", _is_filled_in),
     "a password in an address": Kind(r"://[^\s:/@]*:([^\s/@]+)@\w", _is_filled_in),
     "a payment card number": Kind(
         r"(?:^|[^\w.-]|\D[.-])((?:[3-6]\d|2[2-7])\d\d(?:(?:[ .-]?\d{4}){3}|[ -]?\d{6}[ -]?\d{4,5}))\b",

@@ -31,6 +31,7 @@ CUES = {
     "JSON": Cue(0.55),
     "code fences": Cue(0.40),
     "inline code": Cue(0.40, damping=0.5),
+    "code tags": Cue(0.35),
     "links": Cue(0.30),
     "emphasis": Cue(0.45, damping=0.3),
     "emoji": Cue(0.45, damping=0.3),

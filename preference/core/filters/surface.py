@@ -12,21 +12,24 @@ _CAPITAL = "[A-ZÀ-ÖØ-ÞΑ-ΩА-Я]"
 _NUMBERS = r"\[\^?[1-9]\d?(?:(?:, ?|-|–)\d\d?){0,2}\]"
 _PATTERNS = Patterns(
     {
-        "bullets": _LINE + r"(?:[-*+–—·→][ \t]|[•◦▪▫‣⁃●○■□◆◇▶►▸➤・✓])| • |<li>",
+        "bullets": _LINE + r"(?:[-*+–—·→][ \t]|-[A-Za-z]{3,} [^\n]*\n-|[•◦▪▫‣⁃●○■□◆◇▶►▸➤・✓])| • |<li>",
         "numbered items": _LINE
         + r"(?:\d\d?[.)][ \t]|\d\d?、|\d\d?\.[^\x00-\x7f]|\(\d\d?\)|[a-h]\) |[一二三四五六七八九]、)",
         "headings": _LINE + r"(?:#{1,6}[ \t]+\S|={3,}\s*(?m:$))|\S\n-{3,}(?m:$)|<h[1-6]>",
         "table rows": _LINE + r"\|[^\n]*\||-\s?\|\s?:?--|<tr>",
         "block quotes": _LINE + r"> ",
         "emphasis": r"\*\*[^\s*][^*\n]*\*\*|(?:^|[^\w*])\*[^\s*./](?:[^*\n]*[^\s*])?\*(?:$|[^\w*])"
-        r"|\b_[^\s_][^_\n]*_\b|\b__[^_\n]* [^_\n]*__\b|~~[^~\n]+~~|<(?:b|i|u|em|strong|mark)>",
+        r"|\b_[^\s_][^_\n]*_\b|\b__[^_\n]*[ \dA-Z][^_\n]*__\b|~~[^~\n]+~~|<(?:b|i|u|em|strong|mark)>",
+        "code tags": r"<(?:code|pre|kbd|tt)>",
         "links": r"\]\([^\s()]+\)",
         # `items[0]` and `grid[1][2]` follow a name; a citation doesn't.
-        "citation markers": rf"(?:^|[^\w\])=\[])(?:{_NUMBERS})+|【\d[^】\n]*】"
+        "citation markers": rf"(?:^|[^\w\])=\[ ]|[^=] ){_NUMBERS}(?:,? ?{_NUMBERS})*|【\d[^】\n]*】"
         r"|[(\[](?i:source|passage|doc|document|ref)[ :#]*\d+[)\]]|[(\[](?i:source): ",
-        "emoji": r"[\x{1F000}-\x{1FAFF}\x{2600}-\x{27BF}\x{2B50}\x{2B55}\x{231A}\x{231B}\x{23E9}-\x{23FA}]"
+        "emoji": r"[\x{1F000}-\x{1FAFF}\x{2600}-\x{27BF}\x{2B50}\x{2B55}\x{231A}\x{231B}\x{23E9}-\x{23FA}]\x{FE0F}?|\x{FE0F}"
         r"|\s[:;]-?[)D](?:\s|$)",
-        "capitals": rf"{_CAPITAL}{{2,}}(?: (?:\d+ |[AI] )?{_CAPITAL}{{2,}}){{2,}}"
+        # A row of short acronyms is no shouting.
+        "capitals": rf"(?:{_CAPITAL}{{2,}} (?:\d+ |[AI] )?){{3,}}{_CAPITAL}{{2,}}"
+        rf"|{_CAPITAL}{{5,}} (?:\d+ )?{_CAPITAL}{{4,}}"
         r"|\b(?:MUST|NEVER|ALWAYS|NOT|ONLY|VERY|EVERY|IMPORTANT|BEFORE|AFTER|REALLY|DEFINITELY)\b",
         "refusal phrases": REFUSAL,
         "apologies": APOLOGY,
