@@ -8,6 +8,8 @@ from preference import checks, generation, imports, judging, runs, selections, s
 from preference.access import Request, lead_required
 from preference.core.errors import UserError
 from preference.core.imports import MAPPABLE, SUFFIXES
+from preference.endpoints import preview
+from preference.endpoints.forms import ModelForm
 from preference.exports import card
 from preference.forms import GenerateForm, ImportForm, JudgesForm
 from preference.models import Export, Project, Run, Worker
@@ -27,29 +29,42 @@ def runs_page(request: Request, project: Project) -> HttpResponse:
 
 @lead_required
 def generate(request: Request, project: Project) -> HttpResponse:
-    form = GenerateForm(request.POST or None)
+    initial = preview.settings_of(project, request.GET.get("like", ""))
+    form = GenerateForm(request.POST or None, initial=initial)
+    model_form = ModelForm(request.POST or None, initial=initial)
     documents = list(project.documents.filter(withdrawn=False).values_list("pk", flat=True))
-    if form.is_valid():
+    if form.is_valid() and model_form.is_valid():
         given = form.cleaned_data
         amount = {given["goal"]: given["amount"]}
         run = generation.start(
-            project, documents, seed=given["seed"], judges=given["judges"], by=request.user, **amount
+            project,
+            documents,
+            seed=given["seed"],
+            judges=given["judges"],
+            by=request.user,
+            choice=model_form.choice(),
+            preview="preview" in request.POST,
+            **amount,
         )
         return redirect(run)
-    return render(
-        request, "runs/generate.html", {"project": project, "form": form, "documents": len(documents)}
-    )
+    context = {"project": project, "form": form, "model_form": model_form, "documents": len(documents)}
+    return render(request, "runs/generate.html", context)
 
 
 @lead_required
 def import_files(request: Request, project: Project) -> HttpResponse:
     form = ImportForm(request.POST if request.method == "POST" else None)
-    if form.is_valid():
+    model_form = ModelForm(request.POST if request.method == "POST" else None)
+    if form.is_valid() and model_form.is_valid():
         policy = project.policy.changed(NO_LENGTH_BAND if form.cleaned_data["any_length"] else {})
         files, judges = request.FILES.getlist("files"), form.cleaned_data["judges"]
-        return redirect(imports.start(project, files, judges=judges, policy=policy, by=request.user))
+        choice = model_form.choice()
+        run = imports.start(project, files, judges=judges, policy=policy, by=request.user, choice=choice)
+        return redirect(run)
     return render(
-        request, "runs/import.html", {"project": project, "form": form, "accept": ",".join(SUFFIXES)}
+        request,
+        "runs/import.html",
+        {"project": project, "form": form, "model_form": model_form, "accept": ",".join(SUFFIXES)},
     )
 
 
@@ -92,6 +107,8 @@ def change(request: Request, project: Project, pk: int) -> HttpResponse:
             runs.stop(run)
         case "resume":
             runs.resume(run)
+        case "start" if run.kind == Run.Kind.PREVIEW:
+            return redirect(preview.start_run(run, request.user))
         case "undo":
             selections.start_undo(run)
         case "map" if run.kind == Run.Kind.IMPORT:

@@ -1,0 +1,1 @@
+"""Model endpoints: who may be called, what a run has paid for, and previews."""
