@@ -4,20 +4,16 @@ import json
 import os
 import re
 import signal
-import socket
 import subprocess
 import sys
 import time
 from pathlib import Path
 
+from tests.servers import free_port, new_database
+
 ROOT = Path(__file__).parent.parent
 MANUAL = ROOT / "preference/demo/manual.md"
 PASSWORD = "a long enough password"
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 def eventually(condition, seconds=60):
@@ -30,7 +26,11 @@ def eventually(condition, seconds=60):
 
 class Installation:
     def __init__(self, folder, **environment):
+        """On SQLite, or under `make test-postgres` on a new PostgreSQL database."""
         self.folder = folder
+        folder.mkdir(exist_ok=True)
+        if (server := os.environ.get("TEST_DATABASE_URL")) and "DATABASE_URL" not in environment:
+            environment["DATABASE_URL"] = new_database(server)
         inherited = {k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "REDIS_URL")}
         self.environment = inherited | {"KNOVARYN_HOME": str(folder / "home")} | environment
         self.command = [sys.executable, str(ROOT / "manage.py")]

@@ -1,0 +1,56 @@
+# Each target sets up what it needs. Pass options on as in `make run ARGS="--port 8001"`.
+
+NEW_ENOUGH = import sys; sys.exit(sys.version_info < (3, 11))
+PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11 python; do \
+	$$name -c '$(NEW_ENOUGH)' 2>/dev/null && echo $$name && break; done)
+BIN = .venv/bin
+INSTALL = -m pip install --quiet --disable-pip-version-check --no-compile --constraint requirements.lock --editable
+PINS = pyproject.toml requirements.lock
+# Many tests only wait for other processes, so there is work for more than one a core.
+TOGETHER = --numprocesses 4 --dist worksteal
+
+.PHONY: run test test-postgres test-models lint lock
+
+run: .venv/installed-base
+	@exec $(BIN)/knovaryn serve --demo $(ARGS)
+
+test: .venv/installed-test
+	$(BIN)/python -m pytest $(TOGETHER) $(ARGS)
+
+# Every test that touches the database, on a throwaway PostgreSQL.
+test-postgres: .venv/installed-test
+	$(BIN)/python -m tests.servers $(TOGETHER) --ignore tests/core --ignore tests/system/test_packaging.py $(ARGS)
+
+# An environment of its own, so that all other tests show that the product needs no torch.
+test-models: .venv-models/installed
+	.venv-models/bin/python -m pytest -m models tests/models $(ARGS)
+
+lint: .venv/installed-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
+
+# Keeps the pins that still fit. ARGS=--upgrade takes the newest versions.
+lock: | .venv/bin/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+	$(BIN)/uv pip compile pyproject.toml --quiet --all-extras --universal --python-version 3.11 \
+		--no-annotate --custom-compile-command "make lock" --output-file requirements.lock $(ARGS)
+
+.venv/bin/python .venv-models/bin/python:
+	$(if $(PYTHON),,$(error Knovaryn needs Python 3.11 or newer. Name yours with PYTHON=/path/to/python))
+	$(PYTHON) -m venv $(@:/bin/python=) || { rm -f $@; exit 1; }
+
+.venv/installed-base: $(PINS) | .venv/bin/python
+	@echo "Installing into .venv. The first time takes a minute or two."
+	$(BIN)/python $(INSTALL) .
+	@touch $@
+
+.venv/installed-test: $(PINS) | .venv/bin/python
+	$(BIN)/python $(INSTALL) ".[test]"
+	@touch .venv/installed-base $@
+
+.venv-models/installed: $(PINS) | .venv-models/bin/python
+	.venv-models/bin/python $(INSTALL) ".[local,test,test-models]"
+	@touch $@
