@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 
 from preference.endpoints.choice import DEFAULT_CONCURRENCY, LONGEST_STEERING, MOST_CONCURRENCY, ModelChoice
+from preference.forms import set_choices
 from preference.models import Endpoint
 
 
@@ -17,11 +18,8 @@ class EndpointForm(forms.Form):
     key_env = forms.CharField(
         required=False,
         label="Variable that holds the key",
-        help_text="The name of an environment variable, not the key. Leave it empty if the server needs none.",
+        help_text="The name of an environment variable, not the key. Empty if the server needs none.",
     )
-
-    def __init__(self, *args: Any) -> None:
-        super().__init__(*args, label_suffix="")
 
     def refuse(self, message: str) -> None:
         """Shows the form again without the two fields into which a key may have been pasted."""
@@ -53,14 +51,12 @@ class ModelForm(forms.Form):
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
         self.endpoints = list(Endpoint.objects.order_by("name"))
-        field = self.fields["model"]
-        assert isinstance(field, forms.ChoiceField)
-        field.choices = [("", "The built-in engine")] + [
-            (endpoint.name, f"{endpoint.name}: the text goes to {endpoint.address.host}")
-            for endpoint in self.endpoints
+        models = [
+            (each.name, f"{each.name}: the text goes to {each.address.host}") for each in self.endpoints
         ]
+        set_choices(self, "model", [("", "The built-in engine"), *models])
 
     def choice(self) -> ModelChoice:
         given = self.cleaned_data

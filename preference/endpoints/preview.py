@@ -14,6 +14,7 @@ from preference.core.prompts import question_of
 from preference.core.reasons import codes
 from preference.core.routing import findings_of, route
 from preference.core.schemas import GeneratedPreferenceCandidate, PairText, State
+from preference.database import writing
 from preference.endpoints import rounds
 from preference.endpoints.choice import ModelChoice
 from preference.models import Endpoint, Job, Project, Run
@@ -87,18 +88,22 @@ def _estimate(run: Run, states: list[str]) -> dict[str, int] | None:
 
 
 def start_run(preview: Run, by: User) -> Run:
-    """The run that was previewed."""
-    options = preview.options
-    return generation.start(
-        preview.project,
-        options["documents"],
-        pairs=options["pairs"],
-        approved=options["approved"],
-        seed=preview.seed,
-        judges=preview.judges,
-        by=by,
-        choice=ModelChoice(preview.model, preview.steering, preview.token_budget, preview.concurrency),
-    )
+    """The run that was previewed. A second click finds it, and doesn't pay for another."""
+    with writing(preview.project_id):
+        preview.refresh_from_db()
+        if "started" not in preview.report:
+            preview.report["started"] = generation.start(
+                preview.project,
+                **preview.options,
+                seed=preview.seed,
+                judges=preview.judges,
+                by=by,
+                choice=ModelChoice(
+                    preview.model, preview.steering, preview.token_budget, preview.concurrency
+                ),
+            ).pk
+            preview.save(update_fields=["report"])
+    return Run.objects.get(pk=preview.report["started"])
 
 
 def settings_of(project: Project, pk: str) -> dict[str, Any]:

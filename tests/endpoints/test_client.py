@@ -126,6 +126,12 @@ def test_server_that_keeps_failing_is_unavailable(model_server):
         ask(model_server)
 
 
+def test_rate_limit_that_never_lifts_needs_a_person(model_server):
+    model_server.respond = lambda body: error(429)
+    with pytest.raises(Refused, match="limiting the rate"):
+        ask(model_server)
+
+
 def test_settings_that_a_server_refuses_are_left_out_from_then_on(model_server):
     def picky(body):
         if "max_tokens" in body:

@@ -206,6 +206,6 @@ def test_run_starts_from_its_preview_in_the_browser(project, admin_client):
         "For &lt;fitters&gt;." in admin_client.get(f"/projects/parts/runs/generate/?like={preview.pk}").text
     )
 
-    admin_client.post(f"{address}change/", {"action": "start"})
+    assert len({admin_client.post(f"{address}change/", {"action": "start"}).url for _ in range(2)}) == 1
     run = finish(Run.objects.latest("pk"))
     assert (run.steering, run.pairs.count()) == ("For <fitters>.", 7)

@@ -150,3 +150,13 @@ def test_edit_that_makes_no_small_mistake_is_unusable(find, put, cause):
 def test_answer_that_its_passage_does_not_bear_out_is_unusable(question, answer, cause):
     with pytest.raises(Unusable, match=cause):
         checks.check_answer(question, answer, PASSAGE, "")
+
+
+def test_sound_question_whose_edit_fails_gets_a_typed_mistake_but_only_so_often(model_server):
+    def never_edits(body):
+        return completion({"find": "", "replace": ""}) if '"find"' in body["messages"][0]["content"] else None
+
+    model_server.respond = never_edits
+    batch = written(model_server, 10, defects="unsupported_inference:100,subtle_factual_error:1")
+    assert Counter(pair.rejected_defect for pair in batch.candidates)["subtle_factual_error"] >= 2
+    assert batch.skipped["unsupported_inference: the model found no edit to make"] > 10

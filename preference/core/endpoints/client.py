@@ -3,6 +3,7 @@
 import json
 import random
 import time
+from collections.abc import Iterator
 from typing import Any
 
 import httpx2
@@ -57,33 +58,38 @@ class Client:
     def complete(self, request: Request, limit: int) -> Completion:
         """One reply of at most `limit` tokens. If reasoning used them up, `limit_for` then rises."""
         # Once a server is plainly down, waiting for it with every request would only waste hours.
-        pauses = iter(PAUSES if self._patient and self._outages < 3 else ())
+        after_faults = iter(PAUSES if self._patient and self._outages < 3 else ())
+        # A server that limits the rate is well, and many calls share that rate.
+        after_limits = iter(PAUSES * 3 if self._patient else ())
         while True:
             sent = _OPTIONAL.keys() - self.refuses
             try:
                 result, wait = self._post(self._body(request, limit, sent))
             except httpx2.HTTPError as error:
-                trouble, wait = diagnosis.why_unreachable(error, self.address), None
-                if isinstance(error, httpx2.ReadTimeout):
-                    pauses = iter(())  # the server may be working on it, and would charge twice
+                # After a time-out the server may still be at work, and would charge twice.
+                if isinstance(error, httpx2.ReadTimeout) or not _waited(after_faults):
+                    raise self._outage(diagnosis.why_unreachable(error, self.address)) from None
+                continue
+            if isinstance(result, Response):
+                return self._completion(result, request)
+            if self._gives_up_a_setting(result, sent, request):
+                continue
+            if refusal := diagnosis.why_refused(result, self.address):
+                raise Refused(refusal)
+            if result.status == 429:
+                if not _waited(after_limits, wait):
+                    raise Refused(f"{self.address.host} is limiting the rate of requests. Try again later.")
+            elif result.passes:
+                if not _waited(after_faults, wait):
+                    raise self._outage(f"{self.address.host} fails (HTTP {result.status}).{result.quote}")
+            elif result.too_long and limit > 2 * request.max_tokens:
+                limit //= 2
             else:
-                if isinstance(result, Response):
-                    return self._completion(result, request)
-                if self._gives_up_a_setting(result, sent, request):
-                    continue
-                if refusal := diagnosis.why_refused(result, self.address):
-                    raise Refused(refusal)
-                if result.too_long and limit > 2 * request.max_tokens and not result.passes:
-                    limit //= 2
-                    continue
-                if not result.passes:
-                    return Completion(fault=_cause(result))
-                trouble = diagnosis.why_unavailable(result, self.address)
-            pause = next(pauses, None)
-            if pause is None or (wait or 0) > LONGEST_PAUSE:
-                self._outages += 1
-                raise Unavailable(trouble)
-            time.sleep(pause * random.uniform(0.75, 1.25) if wait is None else wait)
+                return Completion(fault=_cause(result))
+
+    def _outage(self, message: str) -> Unavailable:
+        self._outages += 1
+        return Unavailable(message)
 
     def _completion(self, response: Response, request: Request) -> Completion:
         self._outages = 0
@@ -155,6 +161,15 @@ class Client:
             return Response.model_validate(found)
         except ValidationError:
             return Failure(200, {})
+
+
+def _waited(pauses: Iterator[float], asked: float | None = None) -> bool:
+    """Waits for the next try, for as long as the server has asked, unless there is to be none."""
+    pause = next(pauses, None)
+    if pause is None or (asked or 0) > LONGEST_PAUSE:
+        return False
+    time.sleep(pause * random.uniform(0.75, 1.25) if asked is None else asked)
+    return True
 
 
 def _cause(failure: Failure) -> str:

@@ -40,7 +40,7 @@ class Failure:
     @property
     def passes(self) -> bool:
         """Whether the same request may succeed in a moment."""
-        return self.status in (408, 409, 425, 429) or self.status >= 500
+        return self.status in (408, 409, 425) or self.status >= 500
 
     @property
     def too_long(self) -> bool:
@@ -72,12 +72,6 @@ def why_refused(failure: Failure, address: Address) -> str:
 
 def path_hint(address: Address) -> str:
     return "" if address.url.endswith("/v1") else " The URL usually ends in /v1."
-
-
-def why_unavailable(failure: Failure, address: Address) -> str:
-    if failure.status == 429:
-        return f"{address.host} is limiting the rate of requests. Wait, or lower the concurrency."
-    return f"{address.host} keeps failing (HTTP {failure.status}).{failure.quote}"
 
 
 def why_unreachable(error: httpx2.HTTPError, address: Address) -> str:

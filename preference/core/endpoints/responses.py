@@ -70,7 +70,9 @@ def completion_of(response: Response, prompt: str) -> Completion:
     reasons = reasoning or (usage.completion_tokens_details or {}).get("reasoning_tokens")
 
     if choice.finish_reason == "length":
-        fault = CUT_OFF_REASONING if reasons else CUT_OFF
+        # Some servers hide reasoning altogether; then only their count of tokens shows it.
+        hidden = not text or counted > (usage.prompt_tokens or 0) + (usage.completion_tokens or counted)
+        fault = CUT_OFF_REASONING if reasons or hidden else CUT_OFF
     elif choice.finish_reason == "content_filter":
         fault = "the server's content filter held the reply back"
     elif choice.finish_reason in ("error", "abort"):

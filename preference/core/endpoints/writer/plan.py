@@ -27,7 +27,11 @@ class Task(NamedTuple):
     position: int
     focus: str
     defect: Defect
-    key: int
+
+
+def key_of(order: Order, focus: str, defect: Defect) -> int:
+    # The span is left out, so that a sentence which a document repeats is asked about once.
+    return digest("model", order.policy.negative_strategy, defect, focus)
 
 
 def why_unsent(span: SourceSpan) -> str:
@@ -60,15 +64,13 @@ def tasks_for(order: Order, spans: Sequence[SourceSpan], defects: list[Defect]) 
     rng.shuffle(places)
     load = [span.pairs for span in spans]
     asked: Counter[str] = Counter()
-    lines: dict[Defect, dict[int, Task]] = {defect: {} for defect in defects}
+    lines: dict[Defect, dict[str, Task]] = {defect: {} for defect in defects}
     for position, focus in places:
         for defect in defects:
-            # The span is left out, so that a sentence which a document repeats is asked about once.
-            key = digest("model", policy.negative_strategy, defect, focus)
-            if key in order.used_keys:
+            if key_of(order, focus, defect) in order.used_keys:
                 asked[focus] += 1
             elif WAYS[defect].suits(spans[position], focus):
-                lines[defect][key] = Task(position, focus, defect, key)
+                lines[defect][focus] = Task(position, focus, defect)
     # A random start keeps many small orders from all beginning with the same defect.
     planned = {defect: rng.random() for defect in defects}
     while lines:
@@ -81,7 +83,7 @@ def tasks_for(order: Order, spans: Sequence[SourceSpan], defects: list[Defect]) 
         if task is None:
             del lines[defect]
             continue
-        del lines[defect][task.key]
+        del lines[defect][task.focus]
         planned[defect] += size
         load[task.position] += size
         asked[task.focus] += 1

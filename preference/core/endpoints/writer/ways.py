@@ -89,6 +89,12 @@ def wrong_citation(scene: ModelScene) -> list[Draft]:
     raise Unfit("no other passage surely lacks the claim")
 
 
+def with_free_mistake(scene: ModelScene, defects: list[Defect]) -> list[Draft]:
+    """For a sound question that can't carry the defect it was written for. It is paid for all the same."""
+    stage = scene.stage([scene.home])
+    return next(filter(None, (_typed(scene, stage, defect) for defect in defects)), [])
+
+
 def _translated(make: Callable[[ModelScene], list[Draft]]) -> Callable[[ModelScene], list[Draft]]:
     """For the engine's ways that put English words of their own into a prompt."""
     return lambda scene: [
