@@ -4,17 +4,18 @@ from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import environ
+from django.utils.functional import lazy
 
-from knovaryn_site import home
+from knovaryn_site import environment
 
-env = environ.Env()
-
-KNOVARYN_HOME = home.private_folder(env.str("KNOVARYN_HOME", "") or "~/.knovaryn")
-KNOVARYN_URL = env.str("KNOVARYN_URL", "").rstrip("/")
-KNOVARYN_NLI_MODEL = env.str("KNOVARYN_NLI_MODEL", "")
-REDIS_URL = env.str("REDIS_URL", "")
-SECRET_KEY = env.str("KNOVARYN_SECRET_KEY", "") or home.secret_key(KNOVARYN_HOME)
+KNOVARYN_HOME = environment.home()
+KNOVARYN_URL = environment.site_url()
+KNOVARYN_PROXIES = environment.number("KNOVARYN_PROXIES", 0)
+KNOVARYN_LEASE_SECONDS = environment.number("KNOVARYN_LEASE_SECONDS", 15, least=2)
+KNOVARYN_NLI_MODEL = environment.text("KNOVARYN_NLI_MODEL")
+REDIS_URL = environment.url("REDIS_URL", "redis", "rediss", like="redis://host:6379/0")
+DATABASES = {"default": environment.database(KNOVARYN_HOME)}
+SECRET_KEY = environment.text("KNOVARYN_SECRET_KEY") or lazy(environment.stored_secret_key, str)()
 DEBUG = False
 
 # A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
@@ -69,23 +70,6 @@ USE_I18N = False
 TIME_ZONE = "UTC"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-if env.str("DATABASE_URL", ""):
-    DATABASES = {"default": env.db() | {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
-else:
-    DATABASES = {
-        "default": {
-            "ENGINE": "django.db.backends.sqlite3",
-            "NAME": KNOVARYN_HOME / "knovaryn.sqlite3",
-            "CONN_MAX_AGE": None,
-            "OPTIONS": {
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000;"
-                "PRAGMA secure_delete=ON; PRAGMA wal_autocheckpoint=8000; PRAGMA journal_size_limit=67108864",
-                "transaction_mode": "IMMEDIATE",
-                "timeout": 60,
-            },
-        }
-    }
-
 LOGIN_REDIRECT_URL = "projects"
 LOGOUT_REDIRECT_URL = LOGIN_URL = "login"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
@@ -93,10 +77,12 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
-# By name and address: behind a proxy or on one machine, everyone shares an address.
+# By name and address: colleagues share an address, and by name alone anyone could lock anyone out.
+AXES_CLIENT_IP_CALLABLE = "knovaryn_site.clients.address"
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=5)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"

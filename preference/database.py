@@ -44,7 +44,7 @@ def prepare() -> None:
     executor = MigrationExecutor(connection)
     known = executor.loader.disk_migrations
     if any(
-        app in ("preference", "review") and (app, name) not in known
+        app in ("knovaryn_site", "preference", "review") and (app, name) not in known
         for app, name in executor.loader.applied_migrations
     ):
         raise UserError("This database was written by a newer Knovaryn. Upgrade before you open it.")

@@ -5,9 +5,10 @@ import os
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import timedelta
 
-from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db import DEFAULT_DB_ALIAS, Error, connection, connections
 from django.db.models import Q, Sum
 from django.utils import timezone
 
@@ -17,7 +18,7 @@ from preference.models import Job, Worker
 
 logger = logging.getLogger(__name__)
 
-RESEND_AFTER = timedelta(seconds=10)
+RESEND_AFTER = jobs.LEASE * 2 / 3
 HEARTBEAT_SECONDS = 3
 
 
@@ -66,7 +67,7 @@ class Dispatcher(threading.Thread):
                     name=self.name, defaults={"slots": self.slots, "seen_at": now}
                 )
             self.next_heartbeat = time.monotonic() + HEARTBEAT_SECONDS
-        waiting = Job.objects.filter(run=self.only_run) if self.only_run else Job.objects.all()
+        waiting = Job.objects.filter(run=self.only_run) if self.only_run else Job.objects.for_workers()
         due = list(waiting.due().filter(sent_until__lte=now).values_list("pk", flat=True)[: self.slots])
         if not due:
             return [], False
@@ -81,7 +82,7 @@ class Dispatcher(threading.Thread):
 
     def leave(self) -> None:
         self.left = True
-        with self.turn, writing():
+        with self.turn, suppress(Error), writing():
             Worker.objects.filter(
                 Q(name=self.name) | Q(seen_at__lt=timezone.now() - timedelta(days=1))
             ).delete()

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import IO
 
 import zstandard
+from django.utils import timezone
 
-from preference import bulk
+from preference import bulk, jobs
 from preference.core.errors import UserError
 from preference.database import writing
 from preference.models import FileChunk, Run, StoredFile
@@ -21,6 +22,7 @@ def store(run: Run, name: str, source: IO[bytes]) -> StoredFile:
         file.size += len(data)
         frame = compressor.compress(data)
         with writing(run.project_id):
+            run.jobs.filter(kind="upload").update(due_at=timezone.now() + jobs.LEASE)
             file.chunks.create(data=frame)
     file.save(update_fields=["size"])
     return file

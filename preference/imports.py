@@ -1,7 +1,6 @@
 """Import runs: a job for each file, which stores it a batch at a time while others check the pairs."""
 
 import os
-import tempfile
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -12,7 +11,7 @@ from pathlib import Path
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 
-from preference import bulk, files, intake, jobs, judging, runs, splits
+from preference import bulk, files, intake, jobs, judging, runs, scratch, splits
 from preference.core import imports
 from preference.core.digests import digest
 from preference.core.errors import UserError
@@ -61,6 +60,7 @@ def start(
         for name, file in zip(names, given, strict=True)
     ]
     with writing(project.pk):
+        runs.received(run)
         _enqueue_next(run, [{"name": name, **place} for name, place in zip(names, places, strict=True)], 0)
     return run
 
@@ -116,10 +116,10 @@ def read_file(job: Job) -> None:
 @contextmanager
 def _on_disk(run: Run, place: dict[str, str]) -> Iterator[Path]:
     if "file" in place:
-        with tempfile.NamedTemporaryFile() as copy:
-            copy.writelines(files.read(run.files.get(pk=place["file"])))
-            copy.flush()
-            yield Path(copy.name)
+        with scratch.folder() as folder:
+            with (folder / "upload").open("wb") as copy:
+                copy.writelines(files.read(run.files.get(pk=place["file"])))
+            yield folder / "upload"
         return
     path = Path(os.fsdecode(bytes.fromhex(place["path"])))
     if not os.access(path, os.R_OK) or _stamp(path) != place["stamp"]:

@@ -9,7 +9,8 @@ from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import Any
 
-from django.db import DatabaseError, connection
+from django.conf import settings
+from django.db import Error, InterfaceError, OperationalError, connection
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -20,10 +21,11 @@ from preference.models import Job, Run
 
 logger = logging.getLogger(__name__)
 
-LEASE = timedelta(seconds=15)
+LEASE = timedelta(seconds=settings.KNOVARYN_LEASE_SECONDS)
 MAX_FAILURES = 3
 # Each takes the Job, does the slow part, and stores its result inside `finishing`.
 KINDS = {
+    "upload": "preference.runs.abandon_upload",
     "documents": "preference.sources.read_uploads",
     "plan": "preference.generation.plan_round",
     "generate": "preference.generation.make_pairs",
@@ -82,10 +84,13 @@ def perform(job_id: int) -> None:
         _fail(job, str(error), final=True)
     except OSError as error:
         _fail(job, f"{error.strerror or error}.")
+    except (OperationalError, InterfaceError) as error:
+        message = f"The database can't be used: {str(error).partition(chr(10))[0].rstrip('.')}."
+        logger.warning("Job %s (%s) was interrupted. %s", job.pk, job.kind, message)
+        connection.close()
+        _fail(job, message)
     except Exception as error:
         logger.exception("Job %s (%s) failed", job.pk, job.kind)
-        if isinstance(error, DatabaseError):
-            connection.close()
         _fail(
             job,
             f"The step '{job.kind}' failed with {type(error).__name__}. The worker's log has the details.",
@@ -124,7 +129,7 @@ def _keeping_lease(job: Job) -> Iterator[None]:
 
     def renew() -> None:
         while not done.wait(LEASE.total_seconds() / 4):
-            with suppress(DatabaseError), writing(job.run.project_id):
+            with suppress(Error), writing(job.run.project_id):
                 _mine(job).update(due_at=timezone.now() + LEASE)
             connection.close()
 
@@ -176,7 +181,7 @@ def _advance(run: Run, replan: bool = False) -> None:
 
 def _fail(job: Job, message: str, final: bool = False) -> None:
     # With the database away too, the lease runs out and the job is tried again all the same.
-    with suppress(DatabaseError), writing(job.run.project_id):
+    with suppress(Error), writing(job.run.project_id):
         if not _mine(job).exists():
             return
         if final or job.failures + 1 >= MAX_FAILURES:
@@ -187,6 +192,11 @@ def _fail(job: Job, message: str, final: bool = False) -> None:
 
 
 def _give_up(job: Job, message: str) -> None:
+    if job.kind == "delete":
+        # Nobody can see a deleted project's run to resume it, and its text must not stay.
+        later = timezone.now() + 4 * LEASE
+        Job.objects.filter(pk=job.pk).update(state=Job.State.PENDING, failures=0, due_at=later)
+        return
     Job.objects.filter(pk=job.pk).update(state=Job.State.FAILED)
     Run.objects.filter(pk=job.run_id).update(message=message)
     # An edit is checked under a run that ended long ago; it must show the failure too.

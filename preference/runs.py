@@ -7,19 +7,44 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.utils import timezone
 
-from preference import jobs
+from preference import attendance, files, jobs
+from preference.core.errors import UserError
 from preference.core.policy import Policy
 from preference.database import writing
 from preference.models import Job, Project, Run
+
+UPLOAD_BROKE_OFF = "The upload broke off, and none of it was kept. Send the files again."
 
 
 def create(
     project: Project, kind: Run.Kind, by: User | None = None, policy: Policy | None = None, **fields: Any
 ) -> Run:
     values = (policy or project.policy).model_dump(mode="json")
-    return project.runs.create(
-        kind=kind, started_by=by, frozen_policy=values, routing_policy=values, **fields
-    )
+    with writing(project.pk):
+        run = project.runs.create(
+            kind=kind, started_by=by, frozen_policy=values, routing_policy=values, **fields
+        )
+        if not by:  # a command's, from before any worker can see it
+            attendance.attend(run)
+        if kind in (Run.Kind.DOCUMENTS, Run.Kind.IMPORT):
+            # It comes due only if the process that stores the files dies before it calls `received`.
+            jobs.enqueue(run, "upload", reserved=True)
+    return run
+
+
+def received(run: Run) -> None:
+    """All of the run's files are stored. Call it in the transaction that enqueues their reading."""
+    if not run.jobs.filter(kind="upload").delete()[0]:
+        raise UserError(UPLOAD_BROKE_OFF)
+    run.refresh_from_db(fields=["state"])
+
+
+def abandon_upload(job: Job) -> None:
+    with writing(job.run.project_id):
+        jobs.still_wanted(job)
+        files.discard(job.run)
+        job.delete()
+        jobs.hold(job.run, Run.State.FAILED, UPLOAD_BROKE_OFF)
 
 
 def stop(run: Run) -> None:

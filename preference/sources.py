@@ -162,6 +162,7 @@ def upload(
     for file in uploads:
         files.store(run, file.name or "", file)
     with writing(project.pk):
+        runs.received(run)
         jobs.enqueue(run, "documents")
     return run
 

@@ -5,14 +5,16 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from threading import Event, Thread
+from typing import TypeVar
 
-from django.db import DatabaseError, InterfaceError, connection
+from django.db import Error, InterfaceError, OperationalError, connection
 
-from preference import jobs, processes, runs, summaries
+from preference import attendance, jobs, judging, processes, runs, summaries
 from preference.core.errors import UserError
 from preference.database import writing
-from preference.models import Job, Run, Worker
+from preference.models import Job, Project, Run, Worker
 
+T = TypeVar("T")
 DATABASE_PATIENCE_SECONDS = 60
 # These read or write the command's own files, and are quickest without a hand-over.
 OWN_KINDS = ("import", "export")
@@ -20,46 +22,95 @@ OWN_KINDS = ("import", "export")
 
 def until_done(run: Run, large: bool = False) -> None:
     """`large` says that there is enough work to pay for starting a worker on the other cores."""
-    extra = []
-    slots = min(processes.cores() - 1, 7) if large and run.judges == ["rules"] else 0
-    if run.model and run.makes_pairs and "nli" not in run.judges:
-        slots = 2  # while one job waits for its last replies, the others keep the model busy
-    if slots and not Worker.objects.alive().exists():
-        extra = [processes.Child("worker", "--run", str(run.pk), "--processes", str(slots), REDIS_URL="")]
     try:
-        with processes.stopping(*extra), _progress_bar(run):
-            _work(run)
+        with attendance.attending(run):
+            _patiently(lambda: _finish_abandoned(run))
+            with _more_processes(run, large):
+                _finish(run)
     except KeyboardInterrupt:
         runs.stop(run)
         print(f"\nStopped. `knovaryn resume {run.project.name}` goes on from here.", file=sys.stderr)
         raise
+
+
+def _finish_abandoned(own: Run) -> None:
+    """A killed command's run comes first, so that this command builds on all of its pairs."""
+    for run in attendance.without_worker(own.project).filter(pk__lt=own.pk):
+        if not attendance.is_abandoned(run):
+            continue
+        if run.model or not judging.LOCAL_JUDGES.keys() >= set(run.judges):
+            _say(f"{run} was interrupted. It calls a model, which may cost money, so {_left_for_resume(run)}")
+            continue
+        _say(f"{run} was interrupted. Finishing it first.")
+        attendance.attend(run)
+        with attendance.attending(run):
+            _finish(run)
+        if run.state != Run.State.DONE:
+            _say(f"{run} is {run.state}. {run.message}")
+
+
+def mention_unfinished(project: Project) -> None:
+    """For commands that only read, and so start no work."""
+    for run in attendance.without_worker(project):
+        _say(f"{run} has not finished, and no worker is running. Unless a command is at work on it, "
+             f"{_left_for_resume(run)}")  # fmt: skip
+
+
+def _left_for_resume(run: Run) -> str:
+    return f"it waits for `knovaryn resume {run.project.name} --run {run.pk}`."
+
+
+def _say(text: str) -> None:
+    print(text, file=sys.stderr)
+
+
+@contextmanager
+def _more_processes(run: Run, large: bool) -> Iterator[None]:
+    slots = min(processes.cores() - 1, 7) if large and run.judges == ["rules"] else 0
+    if run.model and run.makes_pairs and "nli" not in run.judges:
+        slots = 2  # while one job waits for its last replies, the others keep the model busy
+    if not slots or _patiently(lambda: _is_left_to_workers(run)):
+        yield
+        return
+    child = processes.Child("worker", "--run", str(run.pk), "--processes", str(slots), REDIS_URL="")
+    try:
+        with processes.stopping(child):
+            yield
     finally:
-        with suppress(DatabaseError), writing(run.project_id):
-            for child in extra:
-                jobs.release(run.jobs.filter(worker__startswith=f"{child.process.pid}@"))
+        with suppress(Error), writing(run.project_id):
+            jobs.release(run.jobs.filter(worker__startswith=f"{child.process.pid}@"))
 
 
-def _work(run: Run) -> None:
-    reached = time.monotonic()
-    while run.state == Run.State.RUNNING:
+def _finish(run: Run) -> None:
+    def step() -> None:
+        own = run.jobs.filter(state=Job.State.PENDING, failures=0, kind__in=OWN_KINDS).first()
+        if job := own or (None if _is_left_to_workers(run) else run.jobs.due().last()):
+            jobs.perform(job.pk)
+        else:
+            time.sleep(0.05)
+        run.refresh_from_db()
+
+    with _progress_bar(run):
+        while run.state == Run.State.RUNNING:
+            _patiently(step)
+
+
+def _is_left_to_workers(run: Run) -> bool:
+    return not run.kept and Worker.objects.alive().exists()
+
+
+def _patiently(action: Callable[[], T]) -> T:
+    """Tries again while the database is away."""
+    deadline = None
+    while True:
         try:
-            if job_id := _next_job(run):
-                jobs.perform(job_id)
-            else:
-                time.sleep(0.05)
-            run.refresh_from_db()
-            reached = time.monotonic()
-        except (DatabaseError, InterfaceError):
-            if time.monotonic() - reached > DATABASE_PATIENCE_SECONDS:
+            return action()
+        except (OperationalError, InterfaceError):
+            deadline = deadline or time.monotonic() + DATABASE_PATIENCE_SECONDS
+            if time.monotonic() > deadline:
                 raise
             connection.close()
-            time.sleep(1)
-
-
-def _next_job(run: Run) -> int | None:
-    own = run.jobs.filter(state=Job.State.PENDING, failures=0, kind__in=OWN_KINDS).first()
-    job = own or (None if Worker.objects.alive().exists() else run.jobs.due().last())
-    return job.pk if job else None
+            time.sleep(0.5)
 
 
 def raise_unless_done(run: Run) -> None:
@@ -78,8 +129,10 @@ def _progress_bar(run: Run) -> Iterator[None]:
 
         def watch() -> None:
             while not done.wait(0.25):
-                with suppress(DatabaseError):
+                try:
                     show(*summaries.progress(Run.objects.get(pk=run.pk)))
+                except Error:
+                    connection.close()
             connection.close()
 
         watcher = Thread(target=watch, daemon=True)

@@ -1,19 +1,19 @@
 """Getting a frozen export out of the database: as a folder or as a zip stream."""
 
 import io
-import secrets
-import shutil
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from preference import files
+from preference import files, scratch
 from preference.core.errors import UserError
 from preference.models import Export
 
 
 def check_folder(out: Path) -> None:
+    if out.is_dir():
+        scratch.sweep(out)
     if out.exists() and (not out.is_dir() or any(out.iterdir())):
         raise UserError(f"{out} already exists and is not an empty folder. Name a new one.")
 
@@ -22,23 +22,21 @@ def write_folder(export: Export, out: Path) -> None:
     """The folder appears whole or not at all."""
     # An empty folder that is there may be a mount point or somebody's working folder, so it isn't replaced.
     existed = out.is_dir()
-    staging = (out if existed else out.parent) / f".knovaryn-{secrets.token_hex(6)}"
     try:
-        staging.mkdir(parents=True)
-        for file in export.run.files.all():
-            with (staging / file.name).open("wb") as target:
-                target.writelines(files.read(file))
-        if existed:
-            if any(path != staging for path in out.iterdir()):
-                raise UserError(f"{out} is no longer empty. Name a new folder.")
-            for path in list(staging.iterdir()):
-                path.rename(out / path.name)
-        else:
-            staging.rename(out)
+        out.parent.mkdir(parents=True, exist_ok=True)
+        with scratch.folder(out if existed else out.parent) as staging:
+            for file in export.run.files.all():
+                with (staging / file.name).open("wb") as target:
+                    target.writelines(files.read(file))
+            if existed:
+                if any(path != staging for path in out.iterdir()):
+                    raise UserError(f"{out} is no longer empty. Name a new folder.")
+                for path in list(staging.iterdir()):
+                    path.rename(out / path.name)
+            else:
+                staging.rename(out)
     except OSError as error:
         raise UserError(f"Can't write {out}: {error.strerror}. Nothing was written.") from None
-    finally:
-        shutil.rmtree(staging, ignore_errors=True)
 
 
 class _Pipe(io.RawIOBase):

@@ -1,14 +1,13 @@
 """The export run: from a lead's choices to files in the database."""
 
 import hashlib
-import tempfile
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
 from django.contrib.auth.models import User
 
-from preference import files, jobs, measures, records, runs, summaries, tallies
+from preference import files, jobs, measures, records, runs, scratch, summaries, tallies
 from preference.core.errors import UserError
 from preference.core.formats import FORMATS
 from preference.core.formats.training import kto_weights
@@ -37,8 +36,7 @@ def start(project: Project, choices: Choices, by: User | None = None, *, reserve
 def write_export(job: Job) -> None:
     run = job.run
     files.discard(run)  # what an earlier attempt left
-    with tempfile.TemporaryDirectory(prefix="knovaryn-export-") as scratch:
-        folder = Path(scratch)
+    with scratch.folder() as folder:
         summary = _write_rows(job, folder)
         texts = FORMATS[summary["format"]].descriptors(list(summary["rows"]))
         for name, text in (texts | {"README.md": card.render(run.project.name, summary)}).items():

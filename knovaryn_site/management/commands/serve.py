@@ -1,5 +1,4 @@
 import signal
-import socket
 import threading
 from argparse import ArgumentParser
 from contextlib import suppress
@@ -8,6 +7,7 @@ from typing import Any
 
 from django.conf import settings
 
+from knovaryn_site.management.commands.web import check_port
 from preference import demo, processes
 from preference.core.errors import UserError
 from preference.terminal import ProductCommand, positive
@@ -44,14 +44,6 @@ class Command(ProductCommand):
                 for child in children:
                     if child.ended:
                         child.restart()
-
-
-def check_port(host: str, port: int) -> None:
-    # The server shares its port among its processes, so it would share it with a second `serve` as well.
-    try:
-        socket.create_server((host, port)).close()
-    except (OSError, OverflowError) as error:
-        raise UserError(f"Can't listen on {host}:{port} ({error}). Choose another with --port.") from None
 
 
 def answers(host: str, port: int) -> bool:

@@ -4,9 +4,10 @@ from typing import Any
 
 from celery import signals
 from celery.exceptions import SecurityWarning
+from django.conf import settings
 
 from knovaryn_site.celery import app, perform
-from preference import processes
+from preference import processes, scratch
 from preference.dispatcher import Dispatcher
 from preference.terminal import ProductCommand, positive
 
@@ -21,6 +22,7 @@ class Command(ProductCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         processes.end_with_parent()
+        scratch.sweep(settings.KNOVARYN_HOME)
         # Celery's warning to root is about pickled messages; ours are JSON.
         warnings.filterwarnings("ignore", category=SecurityWarning)
         dispatcher = Dispatcher(perform.delay, options["processes"], options["run"])

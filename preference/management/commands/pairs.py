@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from preference import projects, records
+from preference import projects, records, waiting
 from preference.terminal import ProductCommand, json_line
 
 
@@ -12,6 +12,8 @@ class Command(ProductCommand):
         parser.add_argument("project")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        for run in projects.named(options["project"]).runs.order_by("pk"):
+        project = projects.named(options["project"])
+        waiting.mention_unfinished(project)
+        for run in project.runs.order_by("pk"):
             for batch in records.in_batches(run.pairs.order_by("position")):
                 self.stdout.write("".join([json_line(record.listed()) + "\n" for record in batch]))

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from preference import projects, runs, summaries, waiting
+from preference import attendance, projects, runs, summaries, waiting
 from preference.models import Run
 from preference.terminal import ProductCommand, positive
 
@@ -19,6 +19,7 @@ class Command(ProductCommand):
         if not run:
             self.say("There is no unfinished run.")
             return
+        attendance.attend(run)
         runs.resume(run)
         waiting.until_done(run)
         self.say(summaries.as_text(summaries.summary(run)) if run.makes_pairs else f"{run} is {run.state}.")

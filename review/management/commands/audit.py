@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from preference import measures, projects, summaries
+from preference import measures, projects, summaries, waiting
 from preference.core.errors import UserError
 from preference.terminal import ProductCommand, add_json_option, json_line, positive
 from review import audit
@@ -17,6 +17,7 @@ class Command(ProductCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         project = projects.named(options["project"])
+        waiting.mention_unfinished(project)
         run = project.runs.filter(pk=options["run"]).first() if options["run"] else None
         if options["run"] and not run:
             raise UserError(f"The project has no run {options['run']}.")

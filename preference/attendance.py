@@ -1,0 +1,64 @@
+"""Which runs a command is waiting for, and which of them it keeps from the workers."""
+
+import os
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from django.db import Error, connection
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from preference import jobs
+from preference.database import writing
+from preference.models import Endpoint, Project, Run, Worker
+
+RENEW_SECONDS = 1
+
+
+def attend(run: Run) -> None:
+    """A run that needs a key is kept if this shell has it, because a server's worker may not."""
+    variables = Endpoint.objects.filter(name__in=[run.model, *run.judges]).values_list("key_env", flat=True)
+    needed = [name for name in variables if name]
+    with writing(run.project_id):
+        run.kept = bool(needed) and all(os.environ.get(name) for name in needed)
+        run.attended_until = timezone.now() + jobs.LEASE
+        run.save(update_fields=["kept", "attended_until"])
+
+
+@contextmanager
+def attending(run: Run) -> Iterator[None]:
+    """Renews what `attend` began."""
+    done, row = threading.Event(), Run.objects.filter(pk=run.pk)
+
+    def renew() -> None:
+        while not done.wait(RENEW_SECONDS):
+            with suppress(Error), writing(run.project_id):
+                row.update(attended_until=timezone.now() + jobs.LEASE)
+            connection.close()
+
+    renewing = threading.Thread(target=renew, daemon=True)
+    renewing.start()
+    try:
+        yield
+    finally:
+        done.set()
+        renewing.join(RENEW_SECONDS)
+        with suppress(Error), writing(run.project_id):
+            row.update(attended_until=None)
+
+
+def without_worker(project: Project) -> QuerySet[Run]:
+    running = project.runs.filter(state=Run.State.RUNNING).order_by("pk")
+    return running.none() if Worker.objects.alive().exists() else running
+
+
+def is_abandoned(run: Run) -> bool:
+    """Waits to see whether a command renews its attendance, or lets it run out."""
+    same = Run.objects.filter(pk=run.pk, state=Run.State.RUNNING, attended_until=run.attended_until)
+    while same.exists():
+        if not run.attended_until or run.attended_until < timezone.now():
+            return True
+        time.sleep(0.1)
+    return False
