@@ -4,82 +4,102 @@ The library projects all position embeddings again for every batch, gathers from
 computes on padding. Here they are projected once, read through a strided view, and nothing is padded.
 """
 
+import platform
 from collections.abc import Sequence
 from typing import Any
 
 import torch
+from torch.nn.functional import gelu, linear
 from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
+
+HAS_ONEDNN = torch.backends.mkldnn.is_available() and platform.machine() in ("x86_64", "AMD64")
 
 
 def suits(config: Any) -> bool:
     return bool(
         config.model_type == "deberta-v2"
+        and config.hidden_act == "gelu"
         and config.relative_attention
         and getattr(config, "share_att_key", False)
         and getattr(config, "position_buckets", 0) > 0
         and set(config.pos_att_type) == {"c2p", "p2c"}
-        and not (
-            config.position_biased_input or config.type_vocab_size or getattr(config, "conv_kernel_size", 0)
-        )
+        and not (config.position_biased_input or config.type_vocab_size)
+        and not getattr(config, "conv_kernel_size", 0)
     )
 
 
 class PackedDeberta:
     def __init__(self, model: Any, longest: int) -> None:
         self._model = model
-        self._heads = model.config.num_attention_heads
-        self._longest = longest
         encoder = model.deberta.encoder
         buckets = encoder.position_buckets
-        distances = torch.arange(-longest, longest)
-        rows = make_log_bucket_position(distances, buckets, encoder.max_relative_positions).long()
-        mirrored = make_log_bucket_position(-distances, buckets, encoder.max_relative_positions).long()
-        table = encoder.get_rel_embedding()
-        self._scale = (3 * model.config.hidden_size / self._heads) ** -0.5
-        self._positions = [
-            tuple(
-                self._by_head(project(table[(index + buckets).clamp(0, 2 * buckets - 1)]) * self._scale)
-                .transpose(1, 2)
-                .contiguous()
-                for project, index in ((attention.key_proj, mirrored), (attention.query_proj, rows))
-            )
-            for attention in (layer.attention.self for layer in encoder.layer)
-        ]
+        rows = make_log_bucket_position(
+            torch.arange(-longest, longest + 1), buckets, encoder.max_relative_positions
+        )
+        positions = encoder.get_rel_embedding()[(rows.long() + buckets).clamp(0, 2 * buckets - 1)]
+        self._layers = [_Layer(layer, positions) for layer in encoder.layer]
 
     def logits(self, sequences: Sequence[Sequence[int]]) -> Any:
         lengths = [len(sequence) for sequence in sequences]
         tokens = torch.tensor([[token for sequence in sequences for token in sequence]])
         hidden = self._model.deberta.embeddings(tokens)[0]
-        layers = self._model.deberta.encoder.layer
-        for layer, positions in zip(layers, self._positions, strict=True):
-            attention = layer.attention.self
-            projected = (
-                project(hidden).split(lengths)
-                for project in (attention.query_proj, attention.key_proj, attention.value_proj)
-            )
-            attended = torch.cat([self._attend(*parts, *positions) for parts in zip(*projected, strict=True)])
-            if layer is layers[-1]:
-                # The classifier reads only each sequence's first token.
-                firsts = torch.tensor([0, *lengths[:-1]]).cumsum(0)
-                attended, hidden = attended[firsts], hidden[firsts]
-            hidden = layer.attention.output(attended, hidden)
-            hidden = layer.output(layer.intermediate(hidden), hidden)
+        for layer in self._layers:
+            # The classifier reads only each sequence's first token.
+            hidden = layer(hidden, lengths, firsts_only=layer is self._layers[-1])
         return self._model.classifier(self._model.pooler(hidden[:, None]))
 
-    def _by_head(self, states: Any) -> Any:
-        return states.unflatten(1, (self._heads, -1)).transpose(0, 1)
 
-    def _attend(self, query: Any, key: Any, value: Any, position_keys: Any, position_queries: Any) -> Any:
-        query, key, value = self._by_head(query), self._by_head(key), self._by_head(value)
-        bias = self._by_distance(query, position_keys) + self._by_distance(key, position_queries).transpose(
-            1, 2
+class _Dense:
+    """Linear layers side by side. oneDNN is faster with weights laid out once for it, most of all on AMD."""
+
+    def __init__(self, *layers: Any, activated: bool = False) -> None:
+        weight = torch.cat([layer.weight for layer in layers])
+        self._weight = torch.ops.mkldnn._reorder_linear_weight(weight, 1024) if HAS_ONEDNN else weight
+        self._bias = torch.cat([layer.bias for layer in layers])
+        self._activated = activated
+
+    def __call__(self, states: Any) -> Any:
+        if HAS_ONEDNN:
+            after = ("gelu", [], "none") if self._activated else ("none", [], "")
+            return torch.ops.mkldnn._linear_pointwise(states, self._weight, self._bias, *after)
+        states = linear(states, self._weight, self._bias)
+        return gelu(states) if self._activated else states
+
+
+class _Layer:
+    def __init__(self, layer: Any, positions: Any) -> None:
+        attention = layer.attention.self
+        self._heads = attention.num_attention_heads
+        self._scale = (3 * attention.attention_head_size) ** -0.5
+        self._project = _Dense(attention.query_proj, attention.key_proj, attention.value_proj)
+        self._merge, self._merge_norm = _Dense(layer.attention.output.dense), layer.attention.output.LayerNorm
+        self._widen = _Dense(layer.intermediate.dense, activated=True)
+        self._narrow, self._narrow_norm = _Dense(layer.output.dense), layer.output.LayerNorm
+        # Each is [head, size, distance], with distance 0 in the middle.
+        self._position_keys, self._position_queries = (
+            (projected * self._scale).unflatten(1, (self._heads, -1)).permute(1, 2, 0).contiguous()
+            for projected in (attention.key_proj(positions.flip(0)), attention.query_proj(positions))
         )
-        weights = torch.baddbmm(bias, query, key.transpose(1, 2), alpha=self._scale).softmax(-1)
+
+    def __call__(self, hidden: Any, lengths: list[int], firsts_only: bool) -> Any:
+        attended = [self._attend(states, firsts_only) for states in self._project(hidden).split(lengths)]
+        if firsts_only:
+            hidden = hidden[torch.tensor([0, *lengths[:-1]]).cumsum(0)]
+        hidden = self._merge_norm(self._merge(torch.cat(attended)).add_(hidden))
+        return self._narrow_norm(self._narrow(self._widen(hidden)).add_(hidden))
+
+    def _attend(self, projected: Any, first_only: bool) -> Any:
+        query, key, value = projected.unflatten(1, (3, self._heads, -1)).permute(1, 2, 0, 3).contiguous()
+        asking = slice(1 if first_only else None)
+        bias = _by_distance(key, self._position_queries).transpose(1, 2)[:, asking].contiguous()
+        bias += _by_distance(query, self._position_keys)[:, asking]
+        weights = bias.baddbmm_(query[:, asking], key.transpose(1, 2), alpha=self._scale).softmax(-1)
         return (weights @ value).transpose(0, 1).flatten(1)
 
-    def _by_distance(self, states: Any, positions: Any) -> Any:
-        """[head, i, j] is state i times the position vector of the distance j − i."""
-        length = states.size(1)
-        scores = states @ positions[:, :, self._longest - length : self._longest + length]
-        width = 2 * length
-        return scores.as_strided((self._heads, length, length), (length * width, width - 1, 1), length)
+
+def _by_distance(states: Any, positions: Any) -> Any:
+    """[head, i, j] is state i times the position vector of the distance j − i."""
+    heads, length, _ = states.shape
+    middle, width = positions.size(2) // 2, 2 * length
+    scores = states @ positions[:, :, middle - length : middle + length]
+    return scores.as_strided((heads, length, length), (length * width, width - 1, 1), length)

@@ -17,6 +17,8 @@ COMMON = word_set(
     "which it its they their them you your i my me we our can could will would also then there s he she his "
     "her by from this or but"
 )
+NUMBERS = "two three four five six seven eight nine ten eleven twelve"
+DIGITS = {word: str(number) for number, word in enumerate(NUMBERS.split(), 2)}
 STEM = 5  # letters
 DIFFERING = 1.5  # how much more a word counts when only one of two rival claims has it
 REPEATED = 0.3  # how much of its weight a word keeps once a chosen sentence has it
@@ -24,7 +26,7 @@ CANDIDATES = 60
 
 
 def stems(text: str) -> frozenset[str]:
-    words = WORD.findall(text.lower())
+    words = (DIGITS.get(word, word) for word in WORD.findall(text.lower()))
     return frozenset(word[:STEM] if word.isalpha() else word for word in words if word not in COMMON)
 
 
