@@ -13,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from preference.core.errors import UserError
+from preference.core.formats import FORMATS
 from preference.core.imports import SUFFIXES, SkippedRow, UnknownShape, read_pairs
 
 ROWS = [
@@ -186,3 +187,21 @@ def test_any_text_comes_back_as_it_was_written(read, triples):
         assert [
             tuple(side[0]["content"] for side in (p.prompt, p.chosen, p.rejected)) for p in pairs
         ] == expected
+
+
+@pytest.mark.parametrize("form", FORMATS.values(), ids=FORMATS)
+@settings(derandomize=True, deadline=None, database=None, max_examples=15)
+@given(st.lists(TEXT, min_size=6, max_size=6), st.sampled_from([0, 1, 3]))
+def test_every_export_format_is_read_back_exactly(read, form, texts, first_turn):
+    roles = ["system", "user", "assistant", "user", "assistant", "assistant"]
+    *prompt, good, bad = [
+        {"role": role, "content": f"Human: {text}."} for role, text in zip(roles, texts, strict=True)
+    ]
+    prompt = prompt[first_turn:]
+    if form.pair_row:
+        rows = [form.pair_row(prompt, [good], [bad])]
+    else:
+        rows = [form.labelled_row(prompt, [bad], False), form.labelled_row(prompt, [good], True)]
+    for suffix, content in ((".jsonl", lines(rows)), (".parquet", parquet(rows))):
+        [pair] = read(suffix, content)
+        assert (pair.prompt, pair.chosen, pair.rejected, pair.metadata) == (prompt, [good], [bad], {})

@@ -80,6 +80,8 @@ def shared_turns(one: list[Message], other: list[Message]) -> int:
 
 def joined(given: list[Message], repeated: list[Message]) -> list[Message]:
     """The prompt field and the turns that both sides open with, each turn once."""
+    if repeated[0]["role"] == "assistant":
+        return given + repeated
     said = {(turn["role"], turn["content"].strip()) for turn in repeated}
     return [turn for turn in given if (turn["role"], turn["content"].strip()) not in said] + repeated
 

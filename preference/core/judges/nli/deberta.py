@@ -60,8 +60,8 @@ class _Dense:
 
     def __call__(self, states: Any) -> Any:
         if HAS_ONEDNN:
-            after = ("gelu", [], "none") if self._activated else ("none", [], "")
-            return torch.ops.mkldnn._linear_pointwise(states, self._weight, self._bias, *after)
+            after, variant = ("gelu", "none") if self._activated else ("none", "")
+            return torch.ops.mkldnn._linear_pointwise(states, self._weight, self._bias, after, [], variant)
         states = linear(states, self._weight, self._bias)
         return gelu(states) if self._activated else states
 
