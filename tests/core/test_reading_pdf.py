@@ -66,6 +66,13 @@ def test_footnotes_captions_and_figure_labels_stay_out():
     assert [span.text for span in spans(page)] == [f"{LEFT}{RIGHT}\nThe seals are made of nitrile."]
 
 
+def test_closely_set_small_print_does_not_break_up_the_paragraphs():
+    small = [(72, 200 - 7 * index, "Small print.", 7) for index in range(12)]
+    text = "The pump is made by Halden Works, North Yard, Oslo, Norway, Northern Europe."
+    page = [*column(LEFT + RIGHT), *column(text, top=600, width=38), *small]
+    assert spans(page)[0].text.endswith(text)
+
+
 def test_lists_tables_and_warnings_keep_their_kind():
     rows = [("Pump", "Pressure"), ("K2", "6 bar"), ("K3", "9 bar")]
     page = [(72, 700, "To prime the pump:"), (72, 687, "1. Close the valve."), (72, 674, "2. Fill the tank.")]

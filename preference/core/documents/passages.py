@@ -1,5 +1,6 @@
 """From blocks to the document's text, and the spans in it that are fit for a prompt."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -21,6 +22,7 @@ SHORT = 250  # a passage under this joins its neighbour
 LONG = 700
 LONGEST = 1400  # one sentence, item or row may run over LONG, but not over this
 PARAGRAPH_ITEM = 170  # bullets of this average length are paragraphs in all but name
+ADDRESS = re.compile(r"(?:\w@[\w.-]{1,60}|://\S{1,200})>?(?: \([^()]{1,20}\))?$")
 
 
 class Passage(NamedTuple):
@@ -169,7 +171,8 @@ def _flat_list(lead_in: str, items: list[Block]) -> Iterator[Passage]:
     for group in _even_groups(lines, max(LONG - weight(lead_in), SHORT)):
         text = "\n".join([*head, *group])
         wordy = is_wordy(" ".join([*head, *(line.partition(" ")[2] for line in group)]))
-        yield Passage(text, SpanKind.LIST if wordy else None, items[done].page)
+        directory = 2 * sum(ADDRESS.search(line) is not None for line in group) > len(group)
+        yield Passage(text, SpanKind.LIST if wordy and not directory else None, items[done].page)
         done += len(group)
 
 

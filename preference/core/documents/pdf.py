@@ -88,7 +88,8 @@ def _blocks(
             yield _block(paragraph, body_size, min(body_size, page_size), vocabulary), paragraph
         text = []
         rows = [[tidy(cell) for cell in line.text.split("\t")] for line in run]
-        if len(rows) > 2 and len(set(map(len, rows))) == 1 and _is_header(rows[0]):
+        wrapped = any(row[0].startswith("(") for row in rows)
+        if len(rows) > 2 and len(set(map(len, rows))) == 1 and _is_header(rows[0]) and not wrapped:
             yield Block(Kind.TABLE, rows=rows, page=run[0].page), run
 
 
@@ -96,15 +97,23 @@ def _is_header(cells: list[str]) -> bool:
     return all(cell and len(cell) < 40 and cell[0].isalpha() and not cell[0].islower() for cell in cells)
 
 
+def _leadings(lines: list[Line]) -> dict[float, float]:
+    """For each size of type, the usual step from a line to the next, in multiples of that size."""
+    steps: dict[float, list[float]] = {}
+    for before, line in pairwise(lines):
+        if before.size == line.size and 0.8 < (step := (before.y - line.y) / line.size) < 2.6:
+            steps.setdefault(line.size, []).append(step)
+    return {size: sorted(found)[len(found) // 4] for size, found in steps.items() if len(found) > 3}
+
+
 def _paragraphs(lines: list[Line]) -> Iterator[list[Line]]:
-    steps = sorted(step for a, b in pairwise(lines) if 0.8 < (step := (a.y - b.y) / b.size) < 2.6)
-    leading = steps[len(steps) // 4] if len(steps) > 3 else 1.4
+    leadings = _leadings(lines)
     start = 0
     for index in range(1, len(lines)):
         before = lines[index - 1]
         near = (line for line in lines[max(0, index - 4) : index + 4] if line.size == before.size)
         width = max(line.right - line.left for line in near)
-        if _starts_paragraph(before, lines[index], leading, width):
+        if _starts_paragraph(before, lines[index], leadings.get(before.size, 1.4), width):
             yield lines[start:index]
             start = index
     if lines:
