@@ -9,7 +9,7 @@ from django.http import HttpRequest
 def address(request: HttpRequest) -> str:
     """Each proxy appends the address that it saw. What stands before ours is the client's own claim."""
     forwarded = request.headers.get("X-Forwarded-For", "").split(",")
-    peer: str = request.META["REMOTE_ADDR"]
+    peer: str = request.META.get("REMOTE_ADDR", "")
     if not 0 < settings.KNOVARYN_PROXIES <= len(forwarded):
         return peer
     client = forwarded[-settings.KNOVARYN_PROXIES].strip()

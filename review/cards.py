@@ -1,8 +1,10 @@
 """A pair as it is shown. Nothing here knows which answer is the chosen one."""
 
 import re
+from bisect import bisect, bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 from django.urls import reverse
 from django.utils.safestring import SafeString
@@ -15,8 +17,9 @@ from review.diff import Stretch, differences
 from review.markup import Markup
 
 WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]{{3,}}|\d+")
+FILLERS = frozenset({"the", "and", "are", "was", "for", "that", "this", "with", "from", "you", "its", "has"})
 SENTENCE = re.compile(r"(?:[^\n.!?。！？؟]+|[.!?؟](?!\s))+[.!?。！？؟]?")
-CONTEXT = 60  # characters around a difference that tell what it is about
+MOST_CLAIMS = 3
 
 
 @dataclass(frozen=True)
@@ -98,7 +101,20 @@ def _sources(project: Project, revision: Revision) -> list[tuple[str, str]]:
 
 
 def _words(text: str) -> set[str]:
-    return set(WORD.findall(text.lower()))
+    return set(WORD.findall(text.lower())) - FILLERS
+
+
+def _claims(text: str, marks: Sequence[Stretch]) -> list[tuple[set[str], set[str]]]:
+    """The words, and the differing words, of the first sentences in which an answer differs."""
+    claims = []
+    for found in SENTENCE.finditer(text):
+        start, end = found.span()
+        own = marks[bisect(marks, start, key=itemgetter(1)) : bisect_left(marks, end, key=itemgetter(0))]
+        if own or not marks:
+            claims.append((_words(found[0]), _words(" ".join([text[a:b] for a, b in own]))))
+        if len(claims) == MOST_CLAIMS:
+            break
+    return claims
 
 
 def _closest(passages: Sequence[str], answers: Sequence[tuple[str, list[Stretch]]]) -> list[list[Stretch]]:
@@ -108,17 +124,12 @@ def _closest(passages: Sequence[str], answers: Sequence[tuple[str, list[Stretch]
         for index, passage in enumerate(passages)
         for found in SENTENCE.finditer(passage)
     ]
-    chosen: list[set[Stretch]] = [set() for _ in passages]
-    for text, marks in answers if sentences else ():
-        whole = _words(text)
-        differing = _words(" ".join([text[start:end] for start, end in marks]))
-        near = _words(" ".join([text[max(0, start - CONTEXT) : end + CONTEXT] for start, end in marks]))
+    closest: list[set[Stretch]] = [set() for _ in passages]
+    for claim, differing in (claim for answer in answers for claim in _claims(*answer)) if sentences else ():
         scores = [
-            (len(words & whole) / 2 + 2 * len(words & near) + 2 * len(words & differing))
-            / (8 + len(words)) ** 0.5
-            for *_, words in sentences
+            (len(words & claim) + len(words & differing)) / (8 + len(words)) ** 0.5 for *_, words in sentences
         ]
         if best := max(scores):
             index, (start, end), _ = sentences[scores.index(best)]
-            chosen[index].add((start + (passages[index][start] == " "), end))
-    return [sorted(stretches) for stretches in chosen]
+            closest[index].add((start + (passages[index][start] == " "), end))
+    return [sorted(stretches) for stretches in closest]

@@ -70,7 +70,7 @@ def histogram(name: str, counts: Mapping[int, int], policy: Policy) -> Histogram
                 query=urlencode({f"{name}_{end}": value for end, value in ends.items()}),
                 # By the square root, so that a few pairs show beside thousands.
                 height=round(max(2, HEIGHT * (count / tallest) ** 0.5), 1),
-                allowed=low >= limits[0] and (not ratio or low < limits[1]),
+                allowed=low >= limits[0] and (not ratio or low <= limits[1]),
             )
         )
     return Histogram(

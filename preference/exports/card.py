@@ -15,6 +15,7 @@ LIMITS = """\
 - A negative can come out too easy or too subtle.
 - `preference_signal` is relative to the policy, the judge and the corpus.
 - No dataset guarantees that training improves a model."""
+PARQUET = 'The Parquet files hold the same rows: `load_dataset("parquet", data_files="train.parquet")`.'
 LISTED_SOURCES = 200
 
 
@@ -41,11 +42,9 @@ def code(text: str) -> str:
 
 
 def _configs(summary: dict[str, Any]) -> str:
-    lines = ["configs:"]
-    for name, suffix in [("default", "jsonl"), ("parquet", "parquet")][: 1 + summary["parquet"]]:
-        lines += [f"- config_name: {name}", "  data_files:"]
-        lines += [f"  - split: {split}\n    path: {split}.{suffix}" for split in summary["rows"]]
-    return "\n".join(lines)
+    """`datasets` reads all of a folder's configs with one loader, so Parquet files can't have one."""
+    files = [f"  - split: {split}\n    path: {split}.jsonl" for split in summary["rows"]]
+    return "\n".join(["configs:", "- config_name: default", "  data_files:", *files])
 
 
 def _table(head: str, unit: str, counts: Mapping[str, int]) -> str:
@@ -73,11 +72,12 @@ def render(project: str, summary: dict[str, Any]) -> str:
         "scores and decision by file and line. `sha256sum -c SHA256SUMS` checks the files.",
         "## Training",
         format.usage,
+        *([PARQUET] if summary["parquet"] else []),
         "\n".join(f"- {note}" for note in notes(summary)),
         "## Defects",
         _table("The rejected answer's defect", "Pairs", summary["defects"]),
         "## Quality",
-        f"- Error rate of the project's automatic approvals: {measures.error_rate_text(summary['error_rate'])}.\n"
+        f"- Error rate of automatic approvals: {measures.error_rate_text(summary['error_rate'])}.\n"
         f"- Blind probe, how often a classifier wins without understanding the prompt: "
         f"{measures.probe_text(summary['blind_probe'])}.",
         "## Sources",

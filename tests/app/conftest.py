@@ -5,6 +5,11 @@ from tests.app.building import Person
 
 
 @pytest.fixture
+def db(transactional_db):
+    """Real commits, since jobs renew their leases from other threads."""
+
+
+@pytest.fixture
 def project(db):
     return projects.create("docs")
 

@@ -1,0 +1,90 @@
+from collections import Counter
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from preference.core.policy import Policy
+from preference.core.reasons import Reason, codes
+from preference.core.routing import HARD, Findings, Ruling, route
+from preference.core.splits import assign, assign_linked
+
+CLEAN = Findings(0, 1.0, 1.0, 0.9, True, 0.5)
+seeded = settings(derandomize=True, deadline=None, database=None, max_examples=300)
+share = st.floats(0, 1)
+reasons = st.sets(st.sampled_from(Reason), max_size=2).map(lambda chosen: int(sum(chosen)))
+findings = st.builds(Findings, reasons, st.floats(0.6, 1.5), share, st.none() | share, st.booleans(), share)
+DISAGREEMENT = int(Reason.JUDGE_DISAGREEMENT)
+
+
+@pytest.mark.parametrize(
+    ("found", "policy", "state", "named"),
+    [
+        ({}, {}, "approved", ()),
+        ({"length_ratio": 0.8}, {}, "approved", ()),
+        ({"length_ratio": 1.25}, {}, "approved", ()),
+        ({"length_ratio": 1.26}, {}, "rejected", ("length_band",)),
+        ({"artifact_resistance": 0.7}, {}, "in_review", ("borderline_separability",)),
+        ({"artifact_resistance": 0.3}, {}, "rejected", ("separable",)),
+        ({"preference_signal": None}, {}, "in_review", ("unjudged",)),
+        ({"preference_signal": 0.6}, {}, "in_review", ("weak_signal",)),
+        ({"preference_signal": 0.35}, {}, "rejected", ("weak_signal",)),
+        ({"draw": 0.01}, {}, "in_review", ("audit_sample",)),
+        ({"flags": DISAGREEMENT}, {}, "in_review", ("judge_disagreement",)),
+        ({"flags": DISAGREEMENT}, {"judge_disagreement": "reject"}, "rejected", ("judge_disagreement",)),
+        ({"flags": DISAGREEMENT}, {"judge_disagreement": "majority"}, "approved", ()),
+        (
+            {"flags": DISAGREEMENT, "majority_agrees": False, "preference_signal": 0.1},
+            {"judge_disagreement": "majority"},
+            "rejected",
+            ("judge_disagreement", "weak_signal"),
+        ),
+    ],
+)
+def test_each_finding_goes_where_the_policy_says(found, policy, state, named):
+    routed, carried = route(CLEAN._replace(**found), Policy(**policy))
+    assert (routed, codes(carried)) == (state, named)
+
+
+@seeded
+@given(findings)
+def test_nothing_is_approved_unread_with_a_reason_or_without_a_judge(found):
+    state, carried = route(found, Policy())
+    assert (state == "approved") == (carried == 0)
+    assert state != "approved" or found.preference_signal >= 0.7
+
+
+@seeded
+@given(findings, st.sampled_from(Ruling), reasons)
+def test_no_ruling_lifts_a_hard_fault(found, ruling, cleared):
+    found = found._replace(flags=found.flags | int(Reason.REASONING_LEAK))
+    assert route(found, Policy(), ruling, cleared | HARD)[0] == "rejected"
+
+
+@seeded
+@given(st.lists(st.lists(st.integers(1, 5000), min_size=1, max_size=6), min_size=1, max_size=5))
+def test_with_three_sources_no_split_is_empty_however_they_arrive(batches):
+    totals, splits = {}, {}
+    for number, sizes in enumerate(batches):
+        splits |= assign({number * 10 + index: size for index, size in enumerate(sizes)}, totals)
+    assert len(set(splits.values())) == min(3, len(splits))
+
+
+def test_sources_are_shared_90_5_5_by_size():
+    rng, totals = Random(0), {}
+    for _ in range(10):
+        assign({rng.getrandbits(60): rng.randint(100, 3000) for _ in range(50)}, totals)
+    assert [
+        round(100 * totals[split] / sum(totals.values())) for split in ("train", "validation", "test")
+    ] == [90, 5, 5]
+
+
+def test_linked_rows_never_put_a_key_in_two_splits():
+    rng, known, totals, seen = Random(0), {}, {}, Counter()
+    for _ in range(5):
+        rows = [([rng.randrange(3000) for _ in range(2)], 10) for _ in range(200)]
+        for (keys, _), split in zip(rows, assign_linked(rows, known, totals), strict=True):
+            seen.update({(key, split) for key in keys if split})
+    assert len({split for _, split in seen}) == 3
+    assert len({key for key, _ in seen}) == len(seen)
