@@ -111,7 +111,7 @@ def _paragraphs(lines: list[Line]) -> Iterator[list[Line]]:
     start = 0
     for index in range(1, len(lines)):
         before = lines[index - 1]
-        near = (line for line in lines[max(0, index - 4) : index + 4] if line.size == before.size)
+        near = (line for line in lines[max(start, index - 4) : index + 3] if line.size == before.size)
         width = max(line.right - line.left for line in near)
         if _starts_paragraph(before, lines[index], leadings.get(before.size, 1.4), width):
             yield lines[start:index]
