@@ -25,8 +25,8 @@ _PATTERNS = Patterns(
         # `items[0]` and `grid[1][2]` follow a name; a citation doesn't.
         "citation markers": rf"(?:^|[^\w\])=\[ ]|[^=] ){_NUMBERS}(?:,? ?{_NUMBERS})*|【\d[^】\n]*】"
         r"|[(\[](?i:source|passage|doc|document|ref)[ :#]*\d+[)\]]|[(\[](?i:source): ",
-        "emoji": r"[\x{1F000}-\x{1FAFF}\x{2600}-\x{27BF}\x{2B50}\x{2B55}\x{231A}\x{231B}\x{23E9}-\x{23FA}]\x{FE0F}?"
-        r"|\x{FE0F}"
+        "emoji": r"[\x{1F000}-\x{1FAFF}\x{2600}-\x{27BF}\x{2B50}\x{2B55}\x{231A}\x{231B}\x{23E9}-\x{23FA}]"
+        r"\x{FE0F}?|\x{FE0F}"
         r"|\s[:;]-?[)D](?:\s|$)",
         # A row of short acronyms is no shouting.
         "capitals": rf"(?:{_CAPITAL}{{2,}} (?:\d+ |[AI] )?){{3,}}{_CAPITAL}{{2,}}"
