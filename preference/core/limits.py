@@ -9,6 +9,7 @@ MB = 1_000_000
 DOCUMENT_BYTES = 200 * MB  # PDF and DOCX, which are mostly pictures
 TEXT_BYTES = 20 * MB  # Markdown, text and HTML files
 TEXT_CHARACTERS = 30 * MB  # the text that any document yields
+MARKS = 500_000  # lines, tags or marks of emphasis in such a file; each costs far more memory than a byte
 DOCUMENT_XML_BYTES = 60 * MB  # the unpacked text and markup of a DOCX
 PDF_PAGES = 10_000
 
@@ -23,6 +24,11 @@ NESTING = 100  # of JSON values, and of Markdown lists and quotes
 def check_size(size: int, limit: int, what: str = "The file") -> None:
     if size > limit:
         raise UserError(f"{what} is over the limit of {limit // MB:,} MB. Split it into smaller files.")
+
+
+def check_marks(data: bytes, marks: bytes) -> None:
+    if sum(map(data.count, marks)) > MARKS:
+        raise UserError(f"The file is over the limit of {MARKS:,} lines or marks of markup. Split it.")
 
 
 def check_unpacked_size(archive: ZipFile, limit: int, suffix: str = "") -> None:

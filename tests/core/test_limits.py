@@ -68,6 +68,7 @@ def test_input_past_a_limit_is_refused_under_a_cap_on_memory(tmp_path):
             ),
             "table's text",
         ),
+        "items.md": (lambda path: path.write_text("- a\n" * 4_000_000), "500,000 lines"),
         "pages.pdf": (lambda path: path.write_bytes(pdf([[]] * (limits.PDF_PAGES + 1))), "10,000 pages"),
         "large.jsonl": (lambda path: with_hole(path, "", limits.IMPORT_BYTES + 1), "limit of 20,000 MB"),
         "bomb.xlsx": (lambda path: bomb(path, "xl/sharedStrings.xml", 2_000_000_000), "Unpacked"),

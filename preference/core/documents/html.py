@@ -7,6 +7,7 @@ from typing import Any
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
+from preference.core import limits
 from preference.core.documents.blocks import Block, Kind, Outline, first_heading, superscript, tidy
 from preference.core.documents.clutter import LABEL
 from preference.core.errors import UserError
@@ -66,6 +67,7 @@ WIDEST_CELL = 30  # columns or rows that one cell may span
 
 
 def read(data: bytes) -> Outline:
+    limits.check_marks(data, b"<")
     text = html_to_unicode(None, data)[1]
     if "\ufffd" in text and "\ufffd".encode() not in data:
         raise UserError(

@@ -41,6 +41,7 @@ INLINE_TAG = re.compile(
 
 
 def read(data: bytes) -> Outline:
+    limits.check_marks(data, b"\n*_`[|<>")
     text = decode(data)
     title = ""
     if front := FRONT_MATTER.match(text):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from preference.core import limits
 from preference.core.documents.blocks import (
     ITEM_MARKER,
     Block,
@@ -26,6 +27,7 @@ PAGE_NUMBER = re.compile(r"(?:Page )?\d{1,4}(?: of \d+)?|- \d+ -|.*\[Page \d+\]"
 
 
 def read(data: bytes) -> Outline:
+    limits.check_marks(data, b"\n")
     text = decode(data)
     vocabulary = Vocabulary([text])
     lines = [line.rstrip() for line in text.splitlines()]
