@@ -1,15 +1,16 @@
-"""Writes of many rows. The ORM's bulk methods take longer to build the SQL than it takes to run."""
+"""Plain SQL for the hot paths, where the ORM takes longer to build a query than it takes to run."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from datetime import datetime
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 import orjson
 from django.db import connection
 from django.db.models import Model
-from django.utils import timezone
 
 T = TypeVar("T")
+SQLITE_VARIABLES = 32_766
 
 
 def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -23,8 +24,8 @@ def json_value(value: object) -> str | None:
     return orjson.dumps(value).decode() if value else None
 
 
-def now_value() -> object:
-    return connection.ops.adapt_datetimefield_value(timezone.now())
+def time_value(moment: datetime) -> object:
+    return connection.ops.adapt_datetimefield_value(moment)
 
 
 def reserve_ids(model: type[Model], count: int) -> Sequence[int]:
@@ -46,12 +47,19 @@ def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[A
         return
     target = f"{model._meta.db_table} ({', '.join(map(connection.ops.quote_name, columns))})"
     with connection.cursor() as cursor:
-        if connection.vendor == "postgresql" and len(rows) > 1:
+        if len(rows) == 1:
+            cursor.execute(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", rows[0])
+        elif connection.vendor == "postgresql":
             with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in rows:
                     copy.write_row(row)
         else:
-            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", rows)
+            # Few statements, because the text index writes out its buffer after each.
+            places = f"({', '.join('?' * len(columns))})"
+            for batch in batches(rows, SQLITE_VARIABLES // len(columns)):
+                statement = f"INSERT INTO {target} VALUES {', '.join([places] * len(batch))}"
+                with connection.wrap_database_errors:
+                    connection.connection.execute(statement, list(chain.from_iterable(batch)))
 
 
 def update(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
@@ -62,15 +70,20 @@ def update(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[A
             cursor.executemany(f"UPDATE {model._meta.db_table} SET {settings} WHERE id = %s", rows)
 
 
+def select(query: str, *values: object) -> list[Any]:
+    with connection.cursor() as cursor:
+        cursor.execute(query, values)
+        return list(cursor.fetchall())
+
+
+def listed(numbers: Iterable[int]) -> str:
+    """For `IN (...)`, without the limit on a statement's variables."""
+    return ",".join(map(str, map(int, numbers))) or "NULL"
+
+
 def lookup(model: type[Model], project_id: int, key: str, values: Iterable[int], column: str) -> list[Any]:
     """(key, column) of the project's rows whose indexed integer `key` is among the values."""
-    numbers = ",".join(str(int(value)) for value in values)
-    if not numbers:
-        return []
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f'SELECT "{key}", "{column}" FROM {model._meta.db_table} '
-            f'WHERE project_id = %s AND "{key}" IN ({numbers})',
-            [project_id],
-        )
-        return list(cursor.fetchall())
+    table, among = model._meta.db_table, listed(values)
+    return select(
+        f'SELECT "{key}", "{column}" FROM {table} WHERE project_id = %s AND "{key}" IN ({among})', project_id
+    )

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import orjson
-from django.db import connection
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
@@ -117,10 +116,14 @@ def in_batches(pairs: QuerySet[Pair]) -> Iterator[list[Record]]:
     )
     first_json = len(PAIR_FIELDS) + len(TEXT_FIELDS)
     for batch in bulk.batches(rows.iterator(BATCH), BATCH):
+        generated, revisions = (
+            bulk.listed(row[0] for row in batch if row[3]),
+            bulk.listed(row[1] for row in batch),
+        )
         spans, scores = defaultdict(list), defaultdict[int, dict[str, float | None]](dict)
-        for pk, name, start, end, distractor in _select(SPANS, [row[0] for row in batch if row[3]]):
+        for pk, name, start, end, distractor in bulk.select(SPANS.format(generated)):
             spans[pk].append((name, start, end, bool(distractor)))
-        for revision_id, judge, signal in _select(SCORES, [row[1] for row in batch]):
+        for revision_id, judge, signal in bulk.select(SCORES.format(revisions)):
             scores[revision_id][judge] = signal
         yield [
             Record._make(
@@ -139,11 +142,3 @@ SPANS = """
 SCORES = (
     "SELECT revision_id, judge, signal FROM preference_judgescore WHERE revision_id IN ({}) ORDER BY 1, 2"
 )
-
-
-def _select(query: str, ids: list[int]) -> list[Any]:
-    if not ids:
-        return []
-    with connection.cursor() as cursor:
-        cursor.execute(query.format(",".join(map(str, ids))))
-        return list(cursor.fetchall())

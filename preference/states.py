@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from operator import attrgetter
 
 from django.contrib.auth.models import User
+from django.utils import timezone
 
 from preference import bulk, tallies
 from preference.core.policy import Policy
@@ -47,7 +48,7 @@ def changing(
     before, counted = [_values(pair) for pair in pairs], tallies.count(pairs)
     yield
     policies = _policies(pairs)
-    now = bulk.now_value()
+    now = bulk.time_value(timezone.now())
     rows, history, touched = [], [], set[int]()
     for pair, old in zip(pairs, before, strict=True):
         _route(pair, policies[pair.run_id])
@@ -95,8 +96,9 @@ def take_back(pair: Pair, decisions: Sequence[Decision]) -> None:
 
 
 def _policies(pairs: Sequence[Pair]) -> dict[int, Policy]:
-    runs = Run.objects.filter(pk__in={pair.run_id for pair in pairs}).values_list("pk", "routing_policy")
-    return {pk: Policy.model_validate(values) for pk, values in runs}
+    runs = bulk.listed({pair.run_id for pair in pairs})
+    rows = bulk.select(f"SELECT id, CAST(routing_policy AS text) FROM preference_run WHERE id IN ({runs})")
+    return {pk: Policy.model_validate_json(values) for pk, values in rows}
 
 
 def _route(pair: Pair, policy: Policy) -> None:

@@ -9,10 +9,11 @@ from operator import itemgetter
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
+from preference import bulk
 from preference.core.language.sentences import UNSPACED
 from preference.core.prompts import question_of
 from preference.core.schemas import Message
-from preference.models import Evidence, Project, Revision
+from preference.models import Project, Revision
 from review.diff import Stretch, differences
 from review.markup import Markup
 
@@ -20,6 +21,9 @@ WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]{{3,}}|\d+")
 FILLERS = frozenset({"the", "and", "are", "was", "for", "that", "this", "with", "from", "you", "its", "has"})
 SENTENCE = re.compile(r"(?:[^\n.!?。！？؟]+|[.!?؟](?!\s))+[.!?。！？؟]?")
 MOST_CLAIMS = 3
+SOURCES = """SELECT s.id, d.id, d.name, s.heading, s.page FROM preference_evidence e
+    JOIN preference_span s ON s.id = e.span_id JOIN preference_document d ON d.id = s.document_id
+    WHERE e.pair_id = %s ORDER BY e.number"""
 
 
 @dataclass(frozen=True)
@@ -52,14 +56,14 @@ class Card:
     exact_prompt: str
 
 
-def build(project: Project, revision: Revision, flipped: bool, generated: bool) -> Card:
+def build(project: Project, revision: Revision, flipped: bool) -> Card:
     sides = (revision.chosen_messages, revision.rejected_messages)[:: -1 if flipped else 1]
     passages: list[str] = revision.passages or []
     left, right = (Markup(_spoken(turns)) for turns in sides)
     marks = differences(left.text, right.text)
     prompt = revision.prompt_messages
     closest = _closest(passages, [(left.text, marks[0]), (right.text, marks[1])])
-    sources = _sources(project, revision) if generated else []
+    sources = _sources(project, revision) if passages else []
     return Card(
         earlier=[(turn["role"], Markup(turn["content"]).html()) for turn in prompt[:-1]],
         question=Markup(question_of(prompt, passages)).html(),
@@ -88,15 +92,15 @@ def _spoken(turns: list[Message]) -> str:
 
 
 def _sources(project: Project, revision: Revision) -> list[tuple[str, str]]:
-    rows = Evidence.objects.filter(pair=revision.pair_id).order_by("number")
-    fields = ("span_id", "span__document_id", "span__document__name", "span__heading", "span__page")
-    documents = reverse("documents", args=[project.name])
+    """For a generated pair, where each passage is from, in words and as a link."""
+    rows = bulk.select(SOURCES, revision.pair_id)
+    documents = reverse("documents", args=[project.name]) if rows else ""
     return [
         (
             " · ".join(filter(None, [name, heading, page and f"p. {page}"])),
             f"{documents}{document}/?span={pk}#span-{pk}",
         )
-        for pk, document, name, heading, page in rows.values_list(*fields)
+        for pk, document, name, heading, page in rows
     ]
 
 

@@ -4,15 +4,16 @@ import secrets
 from dataclasses import dataclass
 from datetime import timedelta
 from random import SystemRandom
+from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import Exists, F, OuterRef
+from django.db.models import F
 from django.utils import timezone
 
-from preference import tallies
+from preference import bulk, tallies
 from preference.core.reasons import Reason
 from preference.database import writing
-from preference.models import Pair, PairQuerySet, Project
+from preference.models import Pair, Project
 from preference.states import AUDIT_PRIORITY
 from review import settling
 from review.models import Assignment
@@ -22,7 +23,19 @@ WORKING_DAY = timedelta(hours=12)
 AUDIT_SHARE = 0.2
 GOLD_SHARE = 0.08
 Status = Assignment.Status
+Kind = Assignment.Kind
 random = SystemRandom()
+
+
+# A vote is the product's most frequent request, so its queries are plain SQL.
+LEASES = """SELECT id FROM review_assignment
+    WHERE project_id = %s AND leased_until IS NOT NULL AND (user_id = %s OR leased_until < %s)"""
+UNSEEN = """SELECT pair.id, pair.revision_id, pair.reasons, own.id, own.revision_id FROM preference_pair pair
+    LEFT JOIN review_assignment own ON own.pair_id = pair.id AND own.user_id = %s
+    WHERE (own.id IS NULL OR own.status = 'lapsed') AND """
+TAKE_SEAT = """UPDATE preference_pair SET taken = taken + 1
+    WHERE id = %s AND revision_id = %s AND seats > taken RETURNING id"""
+RECENT = "FROM review_assignment WHERE project_id = %s AND user_id = %s AND voted_at > %s"
 
 
 @dataclass(frozen=True)
@@ -31,32 +44,36 @@ class Narrowing:
     document: int | None = None
     reason: Reason | None = None
 
-    def of(self, project: Project) -> PairQuerySet:
-        pairs = project.pairs.with_reason(self.reason) if self.reason else project.pairs
-        return pairs.filter(**{name: pk for name in ("run", "document") if (pk := getattr(self, name))})
+    def condition(self, project: Project) -> str:
+        parts = [
+            (project.pk, "pair.project_id = {:d}"),
+            (self.run, "pair.run_id = {:d}"),
+            (self.document, "pair.document_id = {:d}"),
+            (self.reason, "pair.reasons & {:d} > 0"),
+        ]
+        return " AND ".join(part.format(int(value)) for value, part in parts if value)
 
 
 def next_for(project: Project, user: User, narrowing: Narrowing) -> Assignment | None:
-    """The card that the person holds, or else a new one."""
+    """The card that the person holds, or else a new one. Leases that have run out are ended on the way."""
     with writing(project.pk):
-        now = timezone.now()
-        for lease in list(project.assignments.filter(leased_until__isnull=False)):
-            if lease.user_id == user.pk and _still_fits(lease, narrowing.of(project)):
+        now, within = timezone.now(), narrowing.condition(project)
+        for (pk,) in bulk.select(LEASES, project.pk, user.pk, bulk.time_value(now)):
+            lease = Assignment.objects.get(pk=pk)
+            if lease.user_id == user.pk and _still_fits(lease, within):
                 lease.leased_until = now + LEASE
                 lease.save(update_fields=["leased_until"])
                 return lease
-            if lease.user_id == user.pk or (lease.leased_until and lease.leased_until < now):
-                lapse(lease)
-        return _claim(project, user, narrowing)
+            lapse(lease)
+        return _claim(project, user, within)
 
 
-def _still_fits(lease: Assignment, pairs: PairQuerySet) -> bool:
-    if lease.status == Status.STEP:
-        pairs = Pair.objects.all()
-    pairs = pairs.filter(pk=lease.pair_id, revision=lease.revision_id)
-    return (
-        pairs.filter(gold=True) if lease.kind == Assignment.Kind.GOLD else pairs.filter(seats__gt=0)
-    ).exists()
+def _still_fits(lease: Assignment, within: str) -> bool:
+    wanted = "gold" if lease.kind == Kind.GOLD else "seats > 0"
+    if lease.status != Status.STEP:
+        wanted += f" AND {within}"
+    query = f"SELECT 1 FROM preference_pair pair WHERE id = %s AND revision_id = %s AND {wanted}"
+    return bool(bulk.select(query, lease.pair_id, lease.revision_id))
 
 
 def lapse(lease: Assignment) -> None:
@@ -71,48 +88,43 @@ def lapse(lease: Assignment) -> None:
 
 
 def free_seat(assignment: Assignment) -> None:
-    if assignment.kind != Assignment.Kind.GOLD:
+    if assignment.kind != Kind.GOLD:
         Pair.objects.filter(pk=assignment.pair_id, revision=assignment.revision_id).update(
             taken=F("taken") - 1
         )
 
 
 def take_seat(pair_id: int, revision_id: int) -> bool:
-    seat = Pair.objects.filter(pk=pair_id, revision=revision_id).with_open_seat()
-    return bool(seat.update(taken=F("taken") + 1))
+    return bool(bulk.select(TAKE_SEAT, pair_id, revision_id))
 
 
-def _unseen(pairs: PairQuerySet, user: User) -> PairQuerySet:
-    return pairs.filter(
-        ~Exists(Assignment.objects.filter(pair=OuterRef("pk"), user=user).exclude(status=Status.LAPSED))
-    )
+def _claim(project: Project, user: User, within: str) -> Assignment | None:
+    def unseen(rest: str) -> list[Any]:
+        return bulk.select(f"{UNSEEN}{within} AND {rest}", user.pk)
 
-
-def _claim(project: Project, user: User, narrowing: Narrowing) -> Assignment | None:
-    unseen, fields = _unseen(narrowing.of(project), user), ("pk", "revision_id", "reasons")
-    waiting = unseen.with_open_seat().order_by("priority").values_list(*fields)
+    first = "pair.seats > pair.taken AND pair.priority >= {:d} ORDER BY pair.priority LIMIT 1"
     lot = random.random()
-    found = waiting.filter(priority__gte=AUDIT_PRIORITY).first() if lot < AUDIT_SHARE else None
-    if not (found := found or waiting.first()):
+    found = unseen(first.format(AUDIT_PRIORITY)) if lot < AUDIT_SHARE else []
+    if not (found := found or unseen(first.format(0))):
         return None
-    kind = Assignment.Kind.AUDIT if found[2] == Reason.AUDIT_SAMPLE else Assignment.Kind.PLAIN
-    if lot > 1 - GOLD_SHARE and (gold := list(unseen.filter(gold=True).values_list(*fields)[:50])):
-        found, kind = random.choice(gold), Assignment.Kind.GOLD
-    elif not take_seat(found[0], found[1]):
+    gold = unseen("pair.gold LIMIT 50") if lot > 1 - GOLD_SHARE else []
+    pair_id, revision_id, reasons, earlier, earlier_revision = random.choice(gold or found)
+    if not gold and not take_seat(pair_id, revision_id):
         return None
+    kind = Kind.GOLD if gold else Kind.AUDIT if reasons == Reason.AUDIT_SAMPLE else Kind.PLAIN
     now = timezone.now()
     lease = {"status": Status.HELD, "kind": kind, "shown_at": now, "leased_until": now + LEASE}
-    earlier = Assignment.objects.filter(pair=found[0], user=user).first()
-    if earlier and earlier.revision_id == found[1]:
+    if earlier_revision == revision_id:
         # The card may still be open in a tab, so it keeps its token and its sides.
-        Assignment.objects.filter(pk=earlier.pk).update(**lease)
-        return Assignment.objects.get(pk=earlier.pk)
+        Assignment.objects.filter(pk=earlier).update(**lease)
+        return Assignment.objects.get(pk=earlier)
     if earlier:
-        earlier.delete()
-    return project.assignments.create(
-        pair_id=found[0],
-        revision_id=found[1],
-        user=user,
+        Assignment.objects.filter(pk=earlier).delete()
+    return Assignment.objects.create(
+        project=project,
+        pair_id=pair_id,
+        revision_id=revision_id,
+        user_id=user.pk,
         token=secrets.token_hex(16),
         flipped=random.random() < 0.5,
         **lease,
@@ -121,8 +133,10 @@ def _claim(project: Project, user: User, narrowing: Narrowing) -> Assignment | N
 
 def recent_work(project: Project, user: User) -> tuple[int, str | None]:
     """How many cards the person has answered in this working day, and the token of the last."""
-    done = project.assignments.filter(user=user, voted_at__gt=timezone.now() - WORKING_DAY)
-    return done.count(), done.order_by("-voted_at").values_list("token", flat=True).first()
+    values = (project.pk, user.pk, bulk.time_value(timezone.now() - WORKING_DAY))
+    query = f"SELECT (SELECT count(*) {RECENT}), (SELECT token {RECENT} ORDER BY voted_at DESC LIMIT 1)"
+    [(count, token)] = bulk.select(query, *values, *values)
+    return count, token
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from operator import and_
 
 from django.contrib.auth.models import User
 
-from preference import revisions, rulings, states
+from preference import bulk, revisions, rulings, states
 from preference.core.reasons import Reason
 from preference.core.routing import ABOUT_PREFERENCE, OUT_OF_POLICY, SECOND_STEP, Ruling
 from preference.models import BlindResult, Pair
@@ -14,6 +14,8 @@ from review.models import VOTES, Assignment, Verdict
 
 Status = Assignment.Status
 VOTES_TO_SWAP = 2
+RECORD_RESULT = """INSERT INTO preference_blindresult (revision_id, run_id, upheld, findings)
+    VALUES (%s, %s, %s, %s) ON CONFLICT (revision_id) DO UPDATE SET upheld = excluded.upheld RETURNING 1"""
 UNANIMOUS = {
     Verdict.CHOSEN: Ruling.CONFIRMED,
     Verdict.BOTH_GOOD: Ruling.BOTH_GOOD,
@@ -22,7 +24,7 @@ UNANIMOUS = {
 
 
 def settle(pair: Pair, by: User, action: str) -> None:
-    assignments = list(pair.assignments.exclude(kind=Assignment.Kind.GOLD))
+    assignments = [a for a in Assignment.objects.filter(pair=pair.pk) if a.kind != Assignment.Kind.GOLD]
     votes = [
         a
         for a in assignments
@@ -67,11 +69,7 @@ def record_blind_votes(pair: Pair, assignments: Sequence[Assignment]) -> None:
     first_text = [vote for vote in audits if vote.revision_id == min(vote.revision_id for vote in audits)]
     pair.audit_result = ("right" if upheld(first_text) else "wrong") if audits else ""
     if current := [vote for vote in blind if vote.revision_id == pair.revision_id]:
-        result = BlindResult(
-            revision_id=pair.revision_id, run_id=pair.run_id, upheld=upheld(current), findings=pair.findings
-        )
-        BlindResult.objects.bulk_create(
-            [result], update_conflicts=True, unique_fields=["revision"], update_fields=["upheld"]
-        )
+        findings = bulk.json_value(list(pair.findings))
+        bulk.select(RECORD_RESULT, pair.revision_id, pair.run_id, upheld(current), findings)
     else:
         BlindResult.objects.filter(revision=pair.revision_id).delete()

@@ -22,6 +22,9 @@ from review.models import VOTES, Assignment, Verdict
 Status = Assignment.Status
 Kind = Assignment.Kind
 UNDOABLE = 20
+CLOSING_FIELDS = (
+    "status", "verdict", "blind_verdict", "revealed", "asked", "note", "voted_at", "seconds", "leased_until",
+)  # fmt: skip
 TOO_LATE = "That pair was settled or changed while you had it open, so your answer is kept but doesn't count."
 
 
@@ -60,7 +63,7 @@ def _close(assignment: Assignment, verdict: Verdict, status: Status) -> None:
     if not assignment.revealed:
         assignment.blind_verdict = verdict
     assignment.revealed |= status == Status.STEP
-    assignment.save()
+    assignment.save(update_fields=CLOSING_FIELDS)
 
 
 def cast(project: Project, user: User, token: str, choice: str, note: str = "") -> str:

@@ -29,9 +29,6 @@ class PairQuerySet(models.QuerySet["Pair"]):
     def with_reason(self, reasons: Reason | int) -> Self:
         return self.alias_reasons(reasons).filter(Q(has_reason__gt=0))
 
-    def with_open_seat(self) -> Self:
-        return self.filter(HAS_OPEN_SEAT)
-
     def waiting_for_lead(self) -> Self:
         return self.undecided().filter(seats=0)
 

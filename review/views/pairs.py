@@ -99,7 +99,7 @@ def pair_page(request: Request, project: Project, pk: int) -> HttpResponse:
         "project": project,
         "pair": pair,
         "revision": revision,
-        "card": cards.build(project, revision, flipped=False, generated=bool(pair.document_id)),
+        "card": cards.build(project, revision, flipped=False),
         "report": checks.report_on(project, pair, revision),
         "scores": revision.scores.order_by("judge"),
         "votes": pair.assignments.exclude(verdict="").select_related("user").order_by("voted_at"),

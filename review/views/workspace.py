@@ -12,6 +12,7 @@ from preference.core.errors import UserError
 from preference.core.reasons import Reason
 from preference.core.routing import HARD
 from preference.core.schemas import Defect
+from preference.database import writing
 from preference.models import Project, Revision, Run
 from review import cards, explanations, queue, votes
 from review.markup import Markup
@@ -25,13 +26,14 @@ LONGEST_NOTE = 5000
 def review(request: Request, project: Project) -> HttpResponse:
     narrowing = _narrowing(request)
     context: dict[str, Any] = {"project": project}
-    if request.method == "POST":
-        try:
-            context["said"] = _act(request, project)
-        except UserError as error:
-            # The card and whatever was typed into it stay as they are.
-            return HttpResponse(str(error), status=409, content_type="text/plain; charset=utf-8")
-    if assignment := queue.next_for(project, request.user, narrowing):
+    try:
+        # One transaction, so that a vote waits for the disk once.
+        with writing(project.pk):
+            context["said"] = _act(request, project) if request.method == "POST" else ""
+            assignment = queue.next_for(project, request.user, narrowing)
+    except UserError as error:
+        return _refusal(error)
+    if assignment:
         context |= _card(project, assignment)
     else:
         context |= {
@@ -52,6 +54,11 @@ def review(request: Request, project: Project) -> HttpResponse:
         "guidelines": Markup(project.guidelines).html() if project.guidelines else "",
     }
     return render(request, "review/review.html", context)
+
+
+def _refusal(error: UserError) -> HttpResponse:
+    """The card, and whatever was typed into it, stay as they are."""
+    return HttpResponse(str(error), status=409, content_type="text/plain; charset=utf-8")
 
 
 def _narrowing(request: Request) -> queue.Narrowing:
@@ -86,7 +93,7 @@ def _card(project: Project, assignment: Assignment) -> dict[str, Any]:
         "token": assignment.token,
         # Changes whenever the screen does, also when an undo brings a card back.
         "screen": f"{assignment.token}-{assignment.status}-{assignment.shown_at.microsecond}",
-        "card": cards.build(project, revision, assignment.flipped, generated=bool(revision.passages)),
+        "card": cards.build(project, revision, assignment.flipped),
         "concerns": explanations.second_step(project, assignment) if step else None,
     }
 
@@ -97,11 +104,11 @@ def why(request: Request, project: Project) -> HttpResponse:
     try:
         assignment = votes.reveal(project, request.user, request.POST.get("card", ""))
     except UserError as error:
-        return HttpResponse(str(error), status=409, content_type="text/plain; charset=utf-8")
+        return _refusal(error)
     context = {
         "assignment": assignment,
         "why": explanations.why(assignment),
-        "card": cards.build(project, assignment.revision, assignment.flipped, generated=False),
+        "card": cards.build(project, assignment.revision, assignment.flipped),
         "defects": list(Defect),
     }
     return render(request, "review/why.html", context)

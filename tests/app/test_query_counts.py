@@ -18,7 +18,7 @@ def queries(captured):
     return [
         query["sql"]
         for query in captured
-        if "advisory" not in query["sql"] and "SAVEPOINT" not in query["sql"]
+        if "advisory" not in query["sql"] and query["sql"] not in ("BEGIN IMMEDIATE", "BEGIN", "COMMIT")
     ]
 
 
@@ -26,7 +26,7 @@ def test_a_vote_with_the_next_card(filled, first, django_assert_max_num_queries)
     side = first.look(f"?run={first.user.memberships.get().project.runs.last().pk}").side_with("calm")
     with django_assert_max_num_queries(40) as captured:
         first.send(side)
-    assert len(queries(captured)) <= 20
+    assert len(queries(captured)) == 18
 
 
 @pytest.mark.parametrize(("path", "count"), [("", 9), ("pairs/?state=in_review", 8), ("pairs/?q=lake", 8)])

@@ -1,0 +1,1 @@
+"""Knovaryn beside its peers, and against its own size."""

@@ -1,0 +1,70 @@
+"""Varied pairs and documents of any number, recombined from the sentences of real texts."""
+
+import json
+import re
+from random import Random
+
+DEFECTS = (
+    ["subtle_factual_error"] * 5 + ["unsupported_inference"] * 3 + ["irrelevant_detail", "reasoning_error"]
+)
+
+
+def sentences_in(folder):
+    found = set()
+    for name in ("bump", "summedits", "fool_me_twice"):
+        for line in (folder / "pairs" / f"{name}.jsonl").read_text().split("\n")[:-1]:
+            for text in json.loads(line)["evidence"]:
+                found.update(re.findall(r"(?:^|(?<=\. ))[A-Z][^.\n]{60,170}\.", text))
+    return sorted(found)
+
+
+def pairs(folder, count, seed=0):
+    """A prompt, 1 KB of evidence, and two answers of about 600 characters that differ in a word or a figure."""
+    rng, sentences = Random(seed), sentences_in(folder)
+    for number in range(count):
+        evidence = []
+        while sum(map(len, evidence)) < 940:
+            evidence.append(rng.choice(sentences))
+        answer = []
+        for sentence in rng.sample(evidence, len(evidence)):
+            answer += [sentence] if sum(map(len, answer)) < 540 else []
+        words = " ".join(answer).split(" ")
+        figures = [index for index, word in enumerate(words) if word.isdecimal()]
+        changed = list(words)
+        if figures and number % 2:
+            changed[rng.choice(figures)] = str(rng.randint(2, 99))
+        else:
+            changed[rng.randrange(1, len(words) - 1)] = rng.choice(
+                rng.choice(sentences).split()[1:-1] or ["then"]
+            )
+        yield {
+            "id": f"pair-{number}",
+            "prompt": f"What does report {number} say about {' '.join(words[1:5])}?",
+            "chosen": " ".join(words),
+            "rejected": " ".join(changed),
+            "evidence": [" ".join(evidence)],
+            "rejected_defect": rng.choice(DEFECTS),
+            "group": f"source-{number // 20}",
+        }
+
+
+def write_pairs(folder, count, path, seed=0):
+    with path.open("w") as file:
+        file.writelines(json.dumps(pair) + "\n" for pair in pairs(folder, count, seed))
+    return path
+
+
+def articles(folder):
+    texts = [json.loads(line) for line in (folder / "pairs/bump.jsonl").read_text().split("\n")[:-1]]
+    return sorted({row["evidence"][0] for row in texts})
+
+
+def write_documents(folder, target, files=3):
+    """Markdown files of whole news articles, in paragraphs of four sentences."""
+    target.mkdir()
+    for number, article in enumerate(articles(folder)):
+        sentences = re.split(r"(?<=\.) ", article)
+        paragraphs = [" ".join(sentences[start : start + 4]) for start in range(0, len(sentences), 4)]
+        with (target / f"reports-{number % files}.md").open("a") as file:
+            file.write(f"## Report {number}\n\n" + "\n\n".join(paragraphs) + "\n\n")
+    return target

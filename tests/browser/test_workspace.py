@@ -1,0 +1,167 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.app.building import doubtful, row
+from tests.browser.conftest import key_for, press, sign_in
+from tests.installation import eventually
+
+expect.set_options(timeout=30_000)
+
+
+def states(pairs):
+    return sorted(pair["state"] for pair in pairs())
+
+
+def test_a_double_press_votes_once(page, queue):
+    pairs = queue(map(doubtful, range(3)))
+    # From inside the page, so that a busy machine can't stretch the gap between the presses.
+    page.evaluate(
+        """key => { const press = () => document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+        press(); press(); setTimeout(press, 90); }""",
+        key_for(page, "calm"),
+    )
+    expect(page.locator("#done")).to_have_text("1")
+    assert states(pairs) == ["approved", "in_review", "in_review"]
+
+
+def test_a_vote_outlives_a_dropped_connection(page, queue):
+    pairs = queue(map(doubtful, range(2)))
+    page.context.set_offline(True)
+    page.keyboard.press(key_for(page, "calm"))
+    expect(page.locator("#said")).to_contain_text("Not saved yet")
+    page.context.set_offline(False)
+    expect(page.locator("#said")).to_contain_text("Saved")
+    assert states(pairs) == ["approved", "in_review"]
+
+
+def test_a_vote_outlives_an_expired_sign_in(page, queue):
+    pairs = queue(map(doubtful, range(2)))
+    page.context.clear_cookies()
+    page.keyboard.press(key_for(page, "calm"))
+    sign_in(page)
+    expect(page.locator("#said")).to_contain_text("Saved")
+    assert states(pairs) == ["approved", "in_review"]
+
+
+def test_back_shows_the_open_card_not_the_one_voted_on(page, queue, site):
+    queue(map(doubtful, range(3)))
+    press(page, "1")
+    question = page.inner_text(".asked")
+    page.goto(site.url)
+    page.go_back()
+    expect(page.locator(".asked")).to_have_text(question)
+
+
+def test_every_verdict_works_by_keyboard(page, queue):
+    bold = {"chosen": "Lake 0 lies **calm** under the hills."}
+    pairs = queue([doubtful(0, **bold), *map(doubtful, range(1, 7))])
+    press(page, key_for(page, "calm"))
+    expect(page.locator(".step")).to_contain_text("emphasis")
+    for key in "kgbsu":
+        press(page, key)
+    expect(page.locator(".asked")).to_have_text("Describe lake 3.")
+    page.keyboard.press("l")
+    page.keyboard.type("1 or 2? Unsure.")
+    press(page, "Control+Enter")
+    page.keyboard.press("e")
+    page.keyboard.press("Control+a")
+    page.keyboard.type("Lake 4 lies still under the hills.")
+    press(page, "Control+Enter")
+    press(page, key_for(page, "calm"))
+    page.keyboard.press("w")
+    expect(page.locator("#why")).to_contain_text("as you did")
+    page.keyboard.type("Irr")
+    press(page, "Enter")
+    page.keyboard.press("t")
+    expect(page.locator("#exact")).to_contain_text("Lake 6 lies calm")
+    page.keyboard.press("Escape")
+    page.keyboard.press("?")
+    expect(page.locator("#help")).to_be_visible()
+
+    after = eventually(lambda: "checking" not in states(pairs) and pairs())
+    assert [pair["ruling"] for pair in after] == [
+        "confirmed",
+        "both_good",
+        "both_bad",
+        "review",
+        None,
+        "confirmed",
+        None,
+    ]
+    assert "still" in str(after[4])
+    assert after[5]["rejected_defect"] == "irrelevant_detail"
+
+
+def in_view(page, selector):
+    """Whether the element's first line is what one sees at its place on the screen."""
+    return page.locator(selector).first.evaluate(
+        """element => { const box = element.getClientRects()[0];
+        return element.contains(document.elementFromPoint(box.left + box.width / 2, box.top + 8)); }"""
+    )
+
+
+def test_what_matters_in_a_long_pair_is_on_screen_without_scrolling(page, queue):
+    filler = "\n\n".join(f"Remark {number} is about the weather on the coast." for number in range(60))
+    turns = [{"role": role, "content": filler} for role in ("system", "user", "assistant")]
+    long = {side: f"{filler}\n\n{row(1)[side]} Perhaps." for side in ("chosen", "rejected")}
+    prompt = [*turns, {"role": "user", "content": "How often? Card 4111 1111 1111 1111 pays."}]
+    queue([row(1, prompt=prompt, evidence=[filler, *row(1)["evidence"]], **long)])
+    for selector in (".asked", "[data-side=left] mark", "[data-side=right] mark", ".evidence mark"):
+        assert in_view(page, selector), selector
+    assert "every 400 hours" in page.inner_text(".evidence mark")
+    assert page.evaluate("document.documentElement.scrollHeight") <= 900
+
+
+def test_right_to_left_text_and_citations_work_on_a_phone(page, queue):
+    page.set_viewport_size({"width": 375, "height": 700})
+    arabic = {"chosen": "المضخة تعمل بالكهرباء [2].", "rejected": "المضخة تعمل بالبنزين [2]."}
+    queue([doubtful(1, evidence=["نص طويل عن الطقس. " * 150, "تعمل هذه المضخة بالكهرباء فقط."], **arabic)])
+    assert page.locator("[data-side=left] p").evaluate("p => getComputedStyle(p).direction") == "rtl"
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    page.locator(".citation").first.click()
+    assert in_view(page, "#passage-2 mark")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_nothing_serious_on_any_page(page, site, scheme):
+    page.emulate_media(color_scheme=scheme)
+    page.goto(site.url)
+    sign_in(page)
+    paths = ["", "review/", "pairs/", "pairs/1/", "documents/", "documents/1/", "runs/1/", "runs/generate/", "exports/", "team/", "settings/"]  # fmt: skip
+    for path in paths if scheme == "light" else paths[:4]:
+        page.goto(f"{site.url}/projects/demo/{path}")
+        found = Axe().run(page).response["violations"]
+        serious = [
+            (each["id"], each["nodes"][0]["html"])
+            for each in found
+            if each["impact"] in ("serious", "critical")
+        ]
+        assert (path, serious) == (path, [])
+
+
+def test_the_queues_scripts_and_styles_weigh_under_150_kb(page, site):
+    page.goto(f"{site.url}/projects/demo/review/")
+    sign_in(page)
+    sizes = page.evaluate("performance.getEntriesByType('resource').map(entry => entry.decodedBodySize)")
+    assert 50_000 < sum(sizes) <= 150_000
+
+
+def test_the_demo_has_real_cases_for_the_queue(site):
+    reasons = {
+        reason for pair in site.pairs("demo") if pair["state"] == "in_review" for reason in pair["reasons"]
+    }
+    assert {"judge_disagreement", "borderline_separability"} <= reasons
+
+
+def test_filters_go_into_the_address_and_a_changed_threshold_shows_its_effect(page, site):
+    page.goto(f"{site.url}/projects/demo/pairs/")
+    sign_in(page)
+    page.get_by_label("Search").fill("glycerine")
+    page.get_by_label("State").select_option("in_review")
+    page.wait_for_url("**/pairs/?q=glycerine&state=in_review")
+    page.reload()
+    expect(page.locator("#results")).to_contain_text("before winter")
+    page.get_by_role("link", name="Settings").click()
+    page.get_by_label("Length ratio, lowest").fill("0.99")
+    expect(page.locator("#what-if")).to_contain_text("Approved → Rejected")
