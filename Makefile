@@ -4,10 +4,13 @@ NEW_ENOUGH = import sys; sys.exit(sys.version_info < (3, 11))
 PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11 python; do \
 	$$name -c '$(NEW_ENOUGH)' 2>/dev/null && echo $$name && break; done)
 BIN = .venv/bin
-INSTALL = -m pip install --quiet --disable-pip-version-check --no-compile --constraint requirements.lock --editable
+INSTALL = -m pip install --quiet --disable-pip-version-check --constraint requirements.lock --editable
 PINS = pyproject.toml requirements.lock
 # Many tests only wait for other processes, so there is work for more than one a core.
 TOGETHER = --numprocesses 4 --dist worksteal
+
+# The tests start hundreds of processes, and each would compile the project anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-postgres test-models lint lock
 

@@ -1,7 +1,9 @@
 """The `knovaryn` command."""
 
 import os
+import signal
 import sys
+import threading
 from importlib.metadata import version
 
 from preference.core.errors import UserError
@@ -24,6 +26,14 @@ COMMANDS = {
 }
 
 
+def _keep_interrupts(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that lands in a finalizer."""
+    if lost.exc_type is KeyboardInterrupt:
+        threading.Timer(0.01, os.kill, [os.getpid(), signal.SIGINT]).start()
+    else:
+        sys.__unraisablehook__(lost)
+
+
 def main() -> None:
     arguments = sys.argv[1:]
     if arguments in ([], ["help"], ["-h"], ["--help"]):
@@ -37,6 +47,7 @@ def main() -> None:
     from django.core.management import execute_from_command_line
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "knovaryn_site.settings"
+    sys.unraisablehook = _keep_interrupts
     try:
         execute_from_command_line(["knovaryn", *arguments])
     except UserError as error:

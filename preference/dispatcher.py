@@ -29,8 +29,7 @@ class Dispatcher(threading.Thread):
         super().__init__(name=jobs.worker_name(), daemon=True)
         os.environ["KNOVARYN_WORKER"] = self.name
         self.send, self.slots, self.only_run = send, slots, only_run
-        self.turn = threading.Lock()
-        self.left = False
+        self.turn = threading.RLock()
         self.next_heartbeat = 0.0
         connection.close()
 
@@ -46,7 +45,7 @@ class Dispatcher(threading.Thread):
         os.register_at_fork(
             before=close_before_fork, after_in_parent=self.turn.release, after_in_child=self.turn.release
         )
-        while not self.left:
+        while True:
             try:
                 with self.turn:
                     due, busy = self._take_turn()
@@ -61,7 +60,7 @@ class Dispatcher(threading.Thread):
 
     def _take_turn(self) -> tuple[list[int], bool]:
         now = timezone.now()
-        if not self.only_run and not self.left and time.monotonic() > self.next_heartbeat:
+        if not self.only_run and time.monotonic() > self.next_heartbeat:
             with writing():
                 Worker.objects.update_or_create(
                     name=self.name, defaults={"slots": self.slots, "seen_at": now}
@@ -81,8 +80,8 @@ class Dispatcher(threading.Thread):
         return due, True
 
     def leave(self) -> None:
-        self.left = True
-        with self.turn, suppress(Error), writing():
+        """For the last moment of the process, with `turn` held."""
+        with suppress(Error), writing():
             Worker.objects.filter(
                 Q(name=self.name) | Q(seen_at__lt=timezone.now() - timedelta(days=1))
             ).delete()

@@ -21,7 +21,7 @@ class Child:
 
     def __init__(self, *arguments: str, **environment: str) -> None:
         self.arguments = arguments
-        self.environment = os.environ | environment | {"KNOVARYN_CHILD": "1", "REMAP_SIGTERM": "SIGQUIT"}
+        self.environment = os.environ | environment | {"KNOVARYN_CHILD": "1"}
         self.process = self._start()
 
     def _start(self) -> subprocess.Popen[bytes]:

@@ -24,7 +24,7 @@ def until_done(run: Run, large: bool = False) -> None:
     """`large` says that there is enough work to pay for starting a worker on the other cores."""
     try:
         with attendance.attending(run):
-            _patiently(lambda: _finish_abandoned(run))
+            _patiently(lambda: finish_abandoned(run.project, before=run))
             with _more_processes(run, large):
                 _finish(run)
     except KeyboardInterrupt:
@@ -33,10 +33,10 @@ def until_done(run: Run, large: bool = False) -> None:
         raise
 
 
-def _finish_abandoned(own: Run) -> None:
+def finish_abandoned(project: Project, before: Run | None = None) -> None:
     """A killed command's run comes first, so that this command builds on all of its pairs."""
-    for run in attendance.without_worker(own.project).filter(pk__lt=own.pk):
-        if not attendance.is_abandoned(run):
+    for run in attendance.without_worker(project):
+        if (before and run.pk >= before.pk) or not attendance.is_abandoned(run):
             continue
         if run.model or not judging.LOCAL_JUDGES.keys() >= set(run.judges):
             _say(f"{run} was interrupted. It calls a model, which may cost money, so {_left_for_resume(run)}")

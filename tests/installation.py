@@ -9,6 +9,7 @@ import sys
 import time
 from pathlib import Path
 
+from knovaryn_site.listening import answers
 from tests.servers import free_port, new_database
 
 ROOT = Path(__file__).parent.parent
@@ -84,6 +85,14 @@ class Installation:
         self.url = f"http://127.0.0.1:{port}"
         self.setup_url = (found := re.search(r"http\S+/link/\S+", printed)) and found[0]
         return process
+
+    def listen(self, start=None):
+        """Starts the web app without a worker, and returns its address."""
+        port = free_port()
+        process = (start or self.start)("web", "--port", port, "--processes", 1)
+        eventually(lambda: process.poll() is not None or answers("127.0.0.1", port))
+        assert process.poll() is None, process.log.read_text()
+        return f"http://127.0.0.1:{port}"
 
     def __enter__(self):
         return self

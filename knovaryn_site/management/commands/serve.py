@@ -1,13 +1,11 @@
 import signal
 import threading
 from argparse import ArgumentParser
-from contextlib import suppress
-from http.client import HTTPConnection
 from typing import Any
 
 from django.conf import settings
 
-from knovaryn_site.management.commands.web import check_port
+from knovaryn_site.listening import answers, check_port
 from preference import demo, processes
 from preference.core.errors import UserError
 from preference.terminal import ProductCommand, positive
@@ -44,11 +42,3 @@ class Command(ProductCommand):
                 for child in children:
                     if child.ended:
                         child.restart()
-
-
-def answers(host: str, port: int) -> bool:
-    with suppress(OSError):
-        connection = HTTPConnection(host, port, timeout=1)
-        connection.request("GET", "/health/", headers={"Host": "localhost"})
-        return connection.getresponse().status == 200
-    return False

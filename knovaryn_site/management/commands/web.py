@@ -1,4 +1,3 @@
-import socket
 from argparse import ArgumentParser
 from typing import Any
 
@@ -7,8 +6,8 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
+from knovaryn_site.listening import check_port
 from preference import processes
-from preference.core.errors import UserError
 from preference.terminal import ProductCommand, positive
 
 
@@ -35,11 +34,3 @@ class Command(ProductCommand):
             respawn_failed_workers=True,
             workers_kill_timeout=2,
         ).serve()
-
-
-def check_port(host: str, port: int) -> None:
-    # The server shares its port among its processes, so it would share it with a second server as well.
-    try:
-        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
-    except (OSError, OverflowError) as error:
-        raise UserError(f"Can't listen on {host}:{port} ({error}). Choose another with --port.") from None

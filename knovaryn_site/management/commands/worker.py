@@ -1,7 +1,11 @@
+import os
+import signal
 import warnings
 from argparse import SUPPRESS, ArgumentParser
-from typing import Any
+from contextlib import suppress
+from typing import Any, NoReturn
 
+from billiard import active_children
 from celery import signals
 from celery.exceptions import SecurityWarning
 from django.conf import settings
@@ -26,7 +30,23 @@ class Command(ProductCommand):
         # Celery's warning to root is about pickled messages; ours are JSON.
         warnings.filterwarnings("ignore", category=SecurityWarning)
         dispatcher = Dispatcher(perform.delay, options["processes"], options["run"])
-        signals.worker_ready.connect(lambda **_: dispatcher.start(), weak=False)
+        os.environ["CELERY_SKIP_CHECKS"] = "1"  # they would import every page
+
+        def stop(*_: object) -> NoReturn:
+            """At once. The jobs go back to the database, and Celery's own shutdown can hang."""
+            with dispatcher.turn:  # also keeps the pool from forking a replacement
+                for process in active_children():
+                    with suppress(ProcessLookupError):
+                        os.kill(process.pid, signal.SIGKILL)
+                dispatcher.leave()
+                os._exit(0)
+
+        def begin(**_: object) -> None:
+            for number in (signal.SIGINT, signal.SIGTERM):
+                signal.signal(number, stop)
+            dispatcher.start()
+
+        signals.worker_ready.connect(begin, weak=False)
         worker = app.Worker(
             hostname=dispatcher.name,
             concurrency=options["processes"],
@@ -36,7 +56,4 @@ class Command(ProductCommand):
             without_mingle=True,
             without_heartbeat=True,
         )
-        try:
-            worker.start()
-        finally:
-            dispatcher.leave()
+        worker.start()

@@ -51,6 +51,7 @@ class Command(ProductCommand):
 
     def freeze(self, project: Project, options: dict[str, Any]) -> Run:
         choices = Choices(defects=options["defect"], runs=options["run"], **options)
+        waiting.finish_abandoned(project)
         run = freezing.start(project, choices, reserved=True)
         waiting.until_done(run)
         if run.state != Run.State.DONE:

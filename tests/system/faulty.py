@@ -1,0 +1,44 @@
+"""`python faulty.py FAULT COMMAND...` is `knovaryn COMMAND...` with one function made to fail."""
+
+import os
+import signal
+import sys
+from itertools import count
+from pkgutil import resolve_name
+
+import django
+
+from knovaryn_site.cli import main
+
+calls = count(1)
+
+
+def die():
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def has_first_pair(job):
+    return 1 in job.payload["pairs"]
+
+
+# The function, and what happens before each call to it.
+FAULTS = {
+    "check_raises": ("preference.checks:check_pairs", lambda job: has_first_pair(job) and 1 / 0),
+    "check_dies": ("preference.checks:check_pairs", lambda job: has_first_pair(job) and die()),
+    "deletion_raises_thrice": ("preference.deletion:delete_project", lambda job: next(calls) <= 3 and 1 / 0),
+    "upload_dies": ("preference.runs:received", lambda run: die()),
+    "freezing_dies": ("preference.files:store", lambda *_: die()),
+    "delivery_dies": ("preference.files:read", lambda file: die()),
+}
+
+# Not under the guard below: the web server's processes import this file anew.
+os.environ["DJANGO_SETTINGS_MODULE"] = "knovaryn_site.settings"
+django.setup()
+target, fault = FAULTS[os.environ.setdefault("FAULT", sys.argv[1])]
+module, name = target.split(":")
+sound = resolve_name(target)
+setattr(resolve_name(module), name, lambda *arguments: fault(*arguments) or sound(*arguments))
+
+if __name__ == "__main__":
+    del sys.argv[1]
+    main()
