@@ -36,7 +36,7 @@ PLAIN_SENTENCES, PLAIN_BATCH = 5, 8
 @dataclass(frozen=True)
 class Judged:
     text: PairText
-    held_out: bool  # the judge's thresholds were chosen without this pair's group
+    held_out: bool  # not among the groups on which the judge's thresholds were fitted
     opinions: dict[str, Opinion]
 
     @property
@@ -49,6 +49,9 @@ class Judged:
 
     def scores_lower(self) -> bool:
         return self.score < 0.5
+
+    def upheld(self) -> bool:
+        return self.opinions["nli"].decisive and self.scores_higher()
 
     def approved(self, judges: Sequence[str]) -> bool:
         panel = combine({name: self.opinions[name] for name in judges})
@@ -104,6 +107,7 @@ def accuracy(folder: Path, model: str) -> None:
         labelled, swapped = sets[name]
         print_row(f"`{name}`: the right side scores higher", target, labelled, Judged.scores_higher)
         print_row(f"`{name}`: the same with the sides swapped", target, swapped, Judged.scores_lower)
+    print_row("`bump`: `nli` decides for the right side", "", sets["bump"][0], Judged.upheld)
     print_row("`bump`: approved", "70%", sets["bump"][0], partial(Judged.approved, judges=BOTH))
     for measure, target, rows in (
         ("`bump` swapped", "≤ 1%", sets["bump"][1]),

@@ -28,9 +28,9 @@ GLANCE = Look(55, winner_over=2, loser_under=-3)
 READING = Look(170, winner_over=0, loser_under=2)
 CLAUSES = Look(110, winner_over=0, loser_under=0, at_clauses=True)
 GAP = 3.0  # between the losing sentence and its rival
-FOLLOWS = -2.5  # above this, the losing sentence may still be true
-SETTLED = 2.0
 UNSUPPORTED = -4.0
+MISCITED = -2.5  # a passage on another subject scores higher than one that contradicts
+SETTLED = 2.0
 GIVEN = 4.0  # the score of a quotation, and of saying nothing where the other answer has a sentence
 LEAD = 0.25  # the gap that whole sentences must show before their clauses may decide
 MENTIONED = 0.5
@@ -98,12 +98,14 @@ def _fault(contrasts: list[Contrast], scores: Scores, side: int, look: Look) -> 
             continue
         if not are_related(winner, loser) and loser.evidence.share_mentioned(loser.text) == 1:
             continue  # the model doubts many a true instruction, and here no rival shows that it could tell
-        if winner.text and winner.evidence is loser.evidence:
+        if winner.evidence is not loser.evidence:
+            fails = score[1 - side] < MISCITED
+        elif winner.text:
             # What follows from a supported sentence is supported too: this is how a rewording shows.
-            [follows] = yield [(winner.text, loser.text)]
+            fails = (yield [(winner.text, loser.text)])[0] < UNSUPPORTED
         else:
-            follows = score[1 - side]
-        if follows < FOLLOWS:
+            fails = score[1 - side] < UNSUPPORTED
+        if fails:
             return loser.text
     return ""
 
