@@ -88,15 +88,11 @@ def main():
             for name, figure in measure(options.data, size, Path(folder)):
                 print(f"{size:,}: {name}: {figure}", flush=True)
                 rows[name].append(figure)
-    print(
-        f"\n| Pairs | {' | '.join(f'{size:,}' for size in options.sizes)} |\n|---|{'--:|' * len(options.sizes)}"
-    )
+    print("\n| Pairs |", *(f"{size:,} |" for size in options.sizes), "\n|---|" + "--:|" * len(options.sizes))
     for name, figures in rows.items():
         print(f"| {name} | {' | '.join(figures)} |")
     with tempfile.TemporaryDirectory() as folder:
-        print(
-            f"\nReading a 1,000-page PDF and making 2,000 pairs from it: {long_pdf(options.data, Path(folder))}"
-        )
+        print(f"\n2,000 pairs from a 1,000-page PDF: {long_pdf(options.data, Path(folder))}")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 import orjson
 from django.db import connection
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 
 T = TypeVar("T")
 SQLITE_VARIABLES = 32_766
@@ -74,6 +74,14 @@ def select(query: str, *values: object) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(query, values)
         return list(cursor.fetchall())
+
+
+def stream(rows: "QuerySet[Any, Any]", size: int) -> Iterator[Sequence[Any]]:
+    """A `values_list` in batches, as the driver gives them: on SQLite, booleans stay 0 and 1."""
+    with connection.chunked_cursor() as cursor:
+        cursor.execute(*rows.query.sql_with_params())
+        while batch := cursor.fetchmany(size):
+            yield batch
 
 
 def listed(numbers: Iterable[int]) -> str:

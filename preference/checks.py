@@ -24,6 +24,7 @@ from preference.models.pairs import messages_of
 
 # Found by comparing with other pairs and documents, so checking one pair's text leaves them as they are.
 NOT_FROM_TEXT = int(Reason.DUPLICATE | Reason.CONTRADICTION | Reason.WITHDRAWN)
+ALLOWABLE = int(Reason.SENSITIVE_DATA | Reason.PROMPT_INJECTION)
 TEXT_FIELDS = ("question", "chosen", "rejected", "turns", "passages", "open_book")
 SCORE_FIELDS = ("signal", "decisive", "inconsistent", "failed", "first_unsupported", "rationale")
 
@@ -73,7 +74,8 @@ def check_pairs(job: Job) -> None:
     found = {check.pair_id: _findings(check) for check in checks}
     with jobs.finishing(job):
         _store_scores(scores)
-        current = Pair.objects.filter(pk__in=found)
+        current = list(Pair.objects.filter(pk__in=found))
+        _lift_allowed([pair for pair in current if not _open_to_checks(pair)], found)
         pairs = [pair for pair in current if pair.revision_id == found[pair.pk][0] and _open_to_checks(pair)]
         with states.changing(pairs, "checked", note={check.pair_id: _details(check) for check in checks}):
             for pair in pairs:
@@ -86,6 +88,15 @@ def check_pairs(job: Job) -> None:
 def _open_to_checks(pair: Pair) -> bool:
     """People's decisions stand: a later judge's score is kept beside them and moves nothing."""
     return pair.state == State.CHECKING or pair.ruling == Ruling.NONE
+
+
+def _lift_allowed(decided: Sequence[Pair], found: dict[int, tuple[int, Findings, float]]) -> None:
+    """A pair that people have confirmed may be waiting only because of a value that is allowed now."""
+    same = [pair for pair in decided if pair.revision_id == found[pair.pk][0] and pair.flags & ALLOWABLE]
+    if same:
+        with states.changing(same, "checked", note="A lead allowed the flagged text."):
+            for pair in same:
+                pair.flags &= found[pair.pk][1].flags | ~ALLOWABLE
 
 
 def _filtered(project: Project, pair_ids: Sequence[int]) -> list[Check]:
@@ -197,7 +208,7 @@ def allow(project: Project, value: str, by: User | None) -> Run:
         project.refresh_from_db()
         project.allowed_values = sorted({*project.allowed_values, value})
         project.save(update_fields=["allowed_values"])
-        return start_rechecks(project, [], by, having=int(Reason.SENSITIVE_DATA | Reason.PROMPT_INJECTION))
+        return start_rechecks(project, [], by, having=ALLOWABLE)
 
 
 def disallow(project: Project, value: str, by: User | None) -> Run:

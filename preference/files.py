@@ -1,5 +1,6 @@
 """Streaming files into and out of the database."""
 
+import math
 from collections.abc import Iterator
 from typing import IO
 
@@ -14,11 +15,11 @@ from preference.models import FileChunk, Run, StoredFile
 CHUNK_BYTES = 4 * 2**20
 
 
-def store(run: Run, name: str, source: IO[bytes]) -> StoredFile:
+def store(run: Run, name: str, source: IO[bytes], at_most: float = math.inf) -> StoredFile:
     """A transaction for each chunk, so that a large file keeps nobody from voting."""
     file = run.files.create(name=name)
     compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
-    while data := source.read(CHUNK_BYTES):
+    while file.size < at_most and (data := source.read(CHUNK_BYTES)):
         file.size += len(data)
         frame = compressor.compress(data)
         with writing(run.project_id):

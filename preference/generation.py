@@ -141,7 +141,7 @@ def order_for(run: Run, span_ids: Sequence[int], count: int, number: int) -> Ord
         count=count,
         seed=digest(str(run.seed), str(number)),
         policy=Policy.model_validate(run.frozen_policy),
-        used_keys=set(used.values_list("identity", flat=True)),
+        used_keys={*used.values_list("identity", flat=True), *run.report.get("refused_keys", [])},
     )
 
 
@@ -166,7 +166,10 @@ def store_batch(job: Job, batch: Batch) -> None:
         stored = [candidate for candidate in batch.candidates if candidate.key in ids]
         _store_evidence(stored, ids)
         runs.add_counts(run, "skipped", batch.skipped)
-        if batch.exhausted or not ids:
+        # Another shelf or a withdrawn version may have had the same text. Later rounds then ask something else.
+        if refused := [candidate.key for candidate in batch.candidates if candidate.key not in ids]:
+            run.report["refused_keys"] = [*run.report.get("refused_keys", []), *refused]
+        if batch.exhausted or not batch.candidates:
             run.report["used_up"] = [*run.report.get("used_up", []), min(job.payload["spans"])]
 
 

@@ -12,7 +12,7 @@ from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 
 from preference import bulk, files, intake, jobs, judging, runs, scratch, splits
-from preference.core import imports
+from preference.core import imports, limits
 from preference.core.digests import digest
 from preference.core.errors import UserError
 from preference.core.imports.rows import ImportedPair, SkippedRow
@@ -42,6 +42,9 @@ def start(
     """A path is read where it lies, so its job is reserved for the caller; an upload is stored first."""
     if not given:
         raise UserError("Choose at least one file.")
+    for file in given:
+        if not isinstance(file, Path):
+            limits.check_size(file.size or 0, limits.IMPORT_BYTES, str(file.name))
     names = [os.fsencode(file.name or "").decode(errors="replace") for file in given]
     options = {"files": names, "mapping": dict(mapping or {})}
     run = runs.create(

@@ -41,10 +41,10 @@ class Record(NamedTuple):
     artifact_resistance: float | None
     preference_signal: float | None
     partner_id: int | None
-    is_counterweight: bool
+    is_counterweight: int
     external_id: str
     group: str
-    open_book: bool
+    open_book: int
     question: str
     chosen: str
     rejected: str
@@ -115,7 +115,7 @@ def in_batches(pairs: QuerySet[Pair]) -> Iterator[list[Record]]:
         *(Cast(f"revision__{name}", TextField()) for name in JSON_FIELDS),
     )
     first_json = len(PAIR_FIELDS) + len(TEXT_FIELDS)
-    for batch in bulk.batches(rows.iterator(BATCH), BATCH):
+    for batch in bulk.stream(rows, BATCH):
         generated, revisions = (
             bulk.listed(row[0] for row in batch if row[3]),
             bulk.listed(row[1] for row in batch),

@@ -160,7 +160,8 @@ def upload(
     options = {"files": len(uploads), "replaces": replaces and replaces.pk}
     run = runs.create(project, Run.Kind.DOCUMENTS, by, options=options)
     for file in uploads:
-        files.store(run, file.name or "", file)
+        # Just past the limit is enough for it to be refused by name, with the other unreadable files.
+        files.store(run, file.name or "", file, at_most=limits.DOCUMENT_BYTES + 1)
     with writing(project.pk):
         runs.received(run)
         jobs.enqueue(run, "documents")

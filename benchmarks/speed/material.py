@@ -19,7 +19,7 @@ def sentences_in(folder):
 
 
 def pairs(folder, count, seed=0):
-    """A prompt, 1 KB of evidence, and two answers of about 600 characters that differ in a word or a figure."""
+    """A prompt, 1 KB of evidence, and answers of about 600 characters that differ in one word."""
     rng, sentences = Random(seed), sentences_in(folder)
     for number in range(count):
         evidence = []

@@ -56,7 +56,7 @@ def watching(pid):
 
 
 def votes_a_second(voters, seconds):
-    """Each voter is a function that casts one vote and fetches the next pair. Returns the rate and the errors."""
+    """A voter casts one vote and fetches the next pair. Returns the rate and the errors."""
     start = time.perf_counter()
 
     def keep_voting(vote):
@@ -75,7 +75,7 @@ def votes_a_second(voters, seconds):
 
 
 def key_to_paint_ms(session, url, read_card, choose, times):
-    """From a key's event to the first frame that shows another pair. `choose(page)` returns the key to press."""
+    """From a key's event to the first frame that shows another pair. `choose(page)` gives the key."""
     with sync_playwright() as playwright:
         no_other_host = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=[no_other_host])

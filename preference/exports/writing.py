@@ -16,10 +16,12 @@ from preference.exports.choices import Choices
 from preference.records import Record
 
 SIDE_FILE = "provenance.jsonl"
-PROBE_SAMPLE = 2000
+PROBE_SAMPLE = 1500
 SHUFFLE_ROWS = 2000
 LABELS: dict[str, tuple[bool, bool]] = {Ruling.BOTH_GOOD: (True, True), Ruling.BOTH_BAD: (False, False)}
-Line = tuple[int, Row, dict[str, Any]]  # a hash of the prompt, the row, its line of the side file
+# Readers that split on every Unicode line break would cut a row at these.
+LINE_BREAKS = [(mark.encode(), f"\\u{ord(mark):04x}".encode()) for mark in "\x85\u2028\u2029"]
+Line = tuple[int, Row, dict[str, Any]]  # for KTO a hash of the prompt, the row, its line of the side file
 
 
 class Writer(ExitStack):
@@ -44,12 +46,12 @@ class Writer(ExitStack):
         if cause:
             self.left_out[cause] += 1
             return
-        key, side, lines = hash(prompt[-1]["content"]), record.provenance(), self._waiting[record.split]
+        side, lines = record.provenance(), self._waiting[record.split]
         side["decision"] = "people" if record.ruling else "automatic"
         if self.format.pair_row:
-            lines.append((key, self.format.pair_row(prompt, *answers), side))
+            lines.append((0, self.format.pair_row(prompt, *answers), side))
         if self.format.labelled_row:
-            labels = LABELS.get(record.ruling, (True, False))
+            key, labels = hash(prompt[-1]["content"]), LABELS.get(record.ruling, (True, False))
             for name, answer, label in zip(("chosen", "rejected"), answers, labels, strict=True):
                 lines.append((key, self.format.labelled_row(prompt, answer, label), side | {"side": name}))
                 self.labels[label] += record.split == "train"
@@ -99,11 +101,7 @@ class Writer(ExitStack):
 
 def _line(value: dict[str, Any]) -> bytes:
     line = orjson.dumps(value, option=orjson.OPT_APPEND_NEWLINE)
-    if line.isascii():
-        return line
-    # Readers that split on every Unicode line break would cut the row at these.
-    return (
-        line.replace(b"\xe2\x80\xa8", rb"\u2028")
-        .replace(b"\xe2\x80\xa9", rb"\u2029")
-        .replace(b"\xc2\x85", rb"\u0085")
-    )
+    for mark, escape in LINE_BREAKS:
+        if mark[-1] in line:  # one byte is found many times as fast as several
+            line = line.replace(mark, escape)
+    return line

@@ -15,8 +15,9 @@ RULES = {
     "stranger": "health login logout link",
     "outside lead": "projects password",
     "annotator": "overview review why left document",
-    "lead": """documents change_document runs generate import judge run change_run exports download delete_export
-        settings guidelines allowed delete_project probe generate_missing pairs change_selection pair team""",
+    "lead": """documents change_document runs generate import judge run change_run exports download
+        delete_export settings guidelines allowed delete_project probe generate_missing pairs
+        change_selection pair team""",
     "administrator": "endpoints change_endpoint",
 }
 RULE_OF = {name: visitor for visitor, names in RULES.items() for name in names.split()}

@@ -86,7 +86,8 @@ def test_rows_and_descriptors_have_the_shapes_that_trainers_read(project, tmp_pa
 @pytest.mark.parametrize("format", DPO_FORMATS)
 def test_export_then_import_gives_back_the_same_text(project, lead, tmp_path, format):
     rng = Random(3)
-    pieces = ["a", "Z", " ", "\n", "\r\n", "\t", "\u2028", "\x85", "é", "e\u0301", "水", "م", "🙂", '"', "\\", "=1+1", "<b>", "\n\nHuman: ", "2024-01-01"]  # fmt: skip
+    pieces = ["a", "Z", " ", "\n", "\r\n", "\t", "\u2028", "\x85", "é", "e\u0301", "水", "م", "🙂"]
+    pieces += ['"', "\\", "=1+1", "<b>", "\n\nHuman: ", "2024-01-01"]
 
     def text():
         return "x" + "".join(rng.choices(pieces, k=rng.randint(1, 12))) + "y"

@@ -76,12 +76,13 @@ def test_an_upload_of_unknown_shape_can_be_mapped_on_its_page(project, lead):
     assert not StoredFile.objects.exists()
 
 
-def test_an_allowed_value_is_lifted_from_old_and_new_pairs(project, lead):
+def test_an_allowed_value_is_lifted_from_old_and_new_pairs(project, lead, first):
     def with_address(number):
         return row(number, prompt=f"{row(number)['prompt']} Reply to jo.bloggs@tarnwick.co.uk")
 
-    load(project, [with_address(1)])
-    assert outcomes(project) == [("in_review", ["sensitive_data"])]
+    load(project, [with_address(0), with_address(1)])
+    first.prefer("400")
+    assert outcomes(project) == [("in_review", ["sensitive_data"])] * 2
     checks.allow(project, "jo.bloggs@tarnwick.co.uk", lead.user)
     load(project, [with_address(2)])
-    assert outcomes(project) == [("approved", [])] * 2
+    assert outcomes(project) == [("approved", [])] * 3

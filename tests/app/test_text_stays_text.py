@@ -10,7 +10,8 @@ from tests.app.building import add_text, command, doubtful, generate, load, row
 
 TAG = "<img src=x onerror=alert(1)>"
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
-PIECES = ["a", "bb ", " ", "\n", "\n\n", "**", "`", "```\n", "- ", "1. ", "# ", "> ", "|a|b|\n|-|-|\n", " [1]", "水", TAG, "![x](http://h/i.png)", "[x](javascript:1)", "&amp;"]  # fmt: skip
+PIECES = ["a", "bb ", " ", "\n", "\n\n", "**", "`", "```\n", "- ", "1. ", "# ", "> ", "|a|b|\n|-|-|\n"]
+PIECES += [" [1]", "水", TAG, "![x](http://h/i.png)", "[x](javascript:1)", "&amp;"]
 markdown = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 
 

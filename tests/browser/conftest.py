@@ -9,7 +9,7 @@ from tests.programs import require
 
 @pytest.fixture(scope="module")
 def browser():
-    # Playwright runs an event loop in this thread, which Django's tests must not find, so it ends with the module.
+    # Django's tests must not find Playwright's event loop in this thread, so it ends with the module.
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=require("chromium", "chromium"))
 

@@ -17,7 +17,8 @@ def test_a_double_press_votes_once(page, queue):
     pairs = queue(map(doubtful, range(3)))
     # From inside the page, so that a busy machine can't stretch the gap between the presses.
     page.evaluate(
-        """key => { const press = () => document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+        """key => {
+        const press = () => document.body.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
         press(); press(); setTimeout(press, 90); }""",
         key_for(page, "calm"),
     )
@@ -128,7 +129,8 @@ def test_axe_finds_nothing_serious_on_any_page(page, site, scheme):
     page.emulate_media(color_scheme=scheme)
     page.goto(site.url)
     sign_in(page)
-    paths = ["", "review/", "pairs/", "pairs/1/", "documents/", "documents/1/", "runs/1/", "runs/generate/", "exports/", "team/", "settings/"]  # fmt: skip
+    paths = ["", "review/", "pairs/", "pairs/1/", "documents/", "documents/1/"]
+    paths += ["runs/1/", "runs/generate/", "exports/", "team/", "settings/"]
     for path in paths if scheme == "light" else paths[:4]:
         page.goto(f"{site.url}/projects/demo/{path}")
         found = Axe().run(page).response["violations"]

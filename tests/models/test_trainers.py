@@ -1,10 +1,12 @@
 """TRL takes real steps on exported folders, as they are."""
 
 import math
+import sys
 
 import pytest
 
 from tests.installation import MANUAL, Installation
+from tests.system.test_tutorial import run_tutorial
 
 pytestmark = pytest.mark.models
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -43,3 +45,8 @@ def test_a_trainer_takes_steps_on_an_export(made, tmp_path, method):
     assert result.global_step == 2
     assert math.isfinite(result.training_loss)
     assert not weights.detach().equal(before)
+
+
+def test_the_tutorials_training_runs(installation):
+    run_tutorial(installation, "sh", "sh", "-ec")
+    assert "train_loss" in run_tutorial(installation, "python", sys.executable, "-c").stdout

@@ -4,6 +4,7 @@ from typing import Any
 
 from preference import imports, judging, projects, summaries, waiting
 from preference.core.errors import UserError
+from preference.core.imports.ledger import UNPAIRED
 from preference.terminal import ProductCommand, add_run_options, assignments, json_line, model_choice
 
 
@@ -39,6 +40,7 @@ class Command(ProductCommand):
             raise UserError(
                 "\n".join(f"{problem['file']}: {problem['cause']}" for problem in result["problems"])
             )
-        if not result["pairs"] and not result["already_there"]:
+        # KTO rows without a partner are no mistake, and the summary has counted them.
+        if not (result["pairs"] or result["already_there"] or UNPAIRED in result["skipped"]):
             causes = "; ".join(f"{cause} ({count:,})" for cause, count in result["skipped"].items())
             raise UserError(f"No row gave a pair{f': {causes}' if causes else ''}.")
