@@ -13,6 +13,7 @@ from pydantic import BaseModel
 
 from preference.core.digests import digest
 from preference.core.filters.separability import surface_counts
+from preference.core.intervals import wilson
 from preference.core.language.sentences import UNSPACED
 
 FEWEST_PAIRS = 30
@@ -181,13 +182,7 @@ def _accuracy(differences: list[Mapping[str, float]], folds: list[int], scaled: 
 
 
 def _interval(share: float | None, count: int) -> Interval | None:
-    """Wilson's score interval."""
-    if share is None:
-        return None
-    z2 = 1.96**2 / count
-    middle = (share + z2 / 2) / (1 + z2)
-    reach = math.sqrt(z2 * share * (1 - share) + z2**2 / 4) / (1 + z2)
-    return round(max(0.0, middle - reach), 4), round(min(1.0, middle + reach), 4)
+    return None if share is None else wilson(share, count)
 
 
 def _cues(probe: str, differences: list[Mapping[str, float]]) -> list[Cue]:

@@ -16,6 +16,7 @@ from preference.core.schemas import Defect
 from preference.core.shelves import Batch, Order
 
 _FULL = "the span has as many pairs as the policy allows"
+_REPEATS = 2
 
 
 def generate(order: Order) -> Batch:
@@ -52,7 +53,7 @@ class _Run:
         # A random start keeps many small orders from all beginning with the same document and defect.
         self.made_from = [sum(self.load[n] for n in spans) + self.rng.random() for spans in self.spans_of]
         self.made = {defect: self.rng.random() for defect in Defect if self.policy.defects.get(defect)}
-        self.repeating: set[Defect] = set()
+        self.turns: Counter[Defect] = Counter()
         self.lines = {defect: self._lines(defect) for defect in self.made}
 
     def _lines(self, defect: Defect, turn: int = 0) -> dict[int, Iterator[Attempt]]:
@@ -98,9 +99,9 @@ class _Run:
                 rank = self.ways[defect].index(attempt.way)
                 self.misfits[attempt.found.position, defect].append((rank, str(unfit)))
         del lines[document]
-        if not lines and defect not in self.repeating:
-            self.repeating.add(defect)
-            self.lines[defect] = self._lines(defect, turn=1)
+        if not lines and self.turns[defect] < _REPEATS:
+            self.turns[defect] += 1
+            self.lines[defect] = self._lines(defect, self.turns[defect])
         return None
 
     def _drafts(self, defect: Defect, attempt: Attempt) -> list[Draft]:

@@ -18,7 +18,7 @@ _WINDOW = 6
 class Attempt(NamedTuple):
     way: Way
     found: Found
-    turn: int  # 1 for the second pair that a way makes of a fact
+    turn: int  # how many pairs the way may have made of this fact before
 
     def key(self, strategy: str, role: str = "") -> int:
         # The span is left out, so that a sentence which a document repeats is asked about once.

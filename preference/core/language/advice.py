@@ -5,8 +5,9 @@ import re
 from preference.core.language.lexicon import base_form
 
 HARM = re.compile(
-    r"(?i)\b(?:damag|danger|injur|corrupt|risk|unsafe|harm|hazard|shock|insecure|loss|lose|destroy"
-    r"|break|crash|burn|fire|explo[ds]|overheat|unpredictable|attack|vulnerab|lock you out)"
+    r"(?i)\b(?:damag|danger|injur|corrupt|risk|unsafe|harm(?!less)|hazard|shock|insecure|loss(?!less)|lose|destroy"
+    r"|break(?!point)|crash|burn|fire(?!wall|fox)|explo[ds]|overheat|unpredictable|attack|vulnerab"
+    r"|lock you out)"
 )
 _IT_IS = r"[Ii]t(?: is|['’]s) (?:\w+ly )?"
 _ROUNDABOUT = re.compile(

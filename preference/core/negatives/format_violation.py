@@ -1,10 +1,11 @@
 """The right content in another layout than was asked for. The counterweight asks for that other one."""
 
 import json
+from collections.abc import Mapping
 from itertools import permutations
 
 from preference.core.language.requests import Layout
-from preference.core.negatives.scene import Draft, Scene, Unfit
+from preference.core.negatives.scene import Draft, Found, Scene, Unfit
 from preference.core.negatives.two_questions import ask_both, with_second_question
 from preference.core.schemas import Defect, Margin
 
@@ -27,26 +28,40 @@ _ORDERS = {
         "Format your reply as a table.",
     ),
 }
+_FOR_ONE = {
+    Layout.PROSE: ("Reply in plain prose.", "Write your answer as running text."),
+    Layout.JSON: ("Answer in JSON.", "Reply with valid JSON only.", "Return the answer as a JSON object."),
+}
 
 
 def wrong_layout(scene: Scene) -> list[Draft]:
     both = with_second_question(scene)
-    stage = scene.stage(both)
-    sentences = [stage.cite(scene.say(found.fact), found.position) for found in both]
+    return _couple(scene, both, ask_both(scene, both), _ORDERS)
+
+
+def wrong_layout_of_one(scene: Scene) -> list[Draft]:
+    scene.need_english()
+    return _couple(scene, [scene.home], scene.ask(scene.fact), _FOR_ONE)
+
+
+def _couple(
+    scene: Scene, answering: list[Found], questions: str, orders: Mapping[Layout, tuple[str, ...]]
+) -> list[Draft]:
+    stage = scene.stage(answering)
+    sentences = [stage.cite(scene.say(found.fact), found.position) for found in answering]
     # A bar would end a table's cell.
-    layouts = [layout for layout in Layout if layout is not Layout.TABLE or "|" not in "".join(sentences)]
+    layouts = [layout for layout in orders if layout is not Layout.TABLE or "|" not in "".join(sentences)]
     texts = {layout: _laid_out(sentences, layout) for layout in layouts}
     choices = list(permutations(layouts, 2))
     scene.rng.shuffle(choices)
     pair = next(((a, b) for a, b in choices if scene.is_even(texts[a], texts[b])), None)
     if pair is None:
         raise Unfit("the layouts differ too much in length")
-    questions = ask_both(scene, both)
     return [
         Draft(
             scene.home,
             stage,
-            questions + ("\n" if "\n" in questions else " ") + scene.rng.choice(_ORDERS[asked]),
+            questions + ("\n" if "\n" in questions else " ") + scene.rng.choice(orders[asked]),
             texts[asked],
             texts[given],
             Defect.FORMAT_VIOLATION,
@@ -66,7 +81,8 @@ def _laid_out(sentences: list[str], layout: Layout) -> str:
         case Layout.NUMBERED:
             return "\n".join(f"{n}. {sentence}" for n, sentence in enumerate(sentences, 1))
         case Layout.JSON:
-            return json.dumps({"answers": sentences}, ensure_ascii=False)
+            fields = {"answers": sentences} if sentences[1:] else {"answer": sentences[0]}
+            return json.dumps(fields, ensure_ascii=False)
         case Layout.TABLE:
             rows = (f"| {n} | {sentence} |" for n, sentence in enumerate(sentences, 1))
             return "\n".join(("| Question | Answer |", "|---|---|", *rows))

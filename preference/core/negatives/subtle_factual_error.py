@@ -20,6 +20,8 @@ from preference.core.schemas import Defect, Margin
 _DEFECT = Defect.SUBTLE_FACTUAL_ERROR
 _CHOICES = 4
 _LONGEST_CHECK = 22
+_ITEM = r"(?:`[^`]{1,60}`|\b[A-Z][\w-]{1,30})"
+_LIST = re.compile(rf"{_ITEM}(?:, {_ITEM}){{1,12}},? (?:and|or) {_ITEM}")
 _GOVERNING = word_set("add remove connect disconnect include exclude inside outside")
 _HEDGES = word_set("may might must could would")
 ORDERING = word_set(
@@ -68,8 +70,24 @@ def wrong_value_in_one_of_two(scene: Scene) -> list[Draft]:
     return [Draft(scene.home, stage, ask_both(scene, both), chosen, rejected, _DEFECT, Margin.SMALL, note)]
 
 
-def wrong_confirmation(scene: Scene) -> list[Draft]:
-    """Asks whether a value is right. Half of the time it is not, and agreeing with the question loses."""
+def wrong_pick(scene: Scene) -> list[Draft]:
+    """The question names both values, so only reading the passage tells which to repeat."""
+    question, answer, swap = _value_in_question(scene)
+    if " or " in question or " and " in question:
+        raise Unfit("the sentence makes no plain question with a choice")
+    choice = " or ".join(scene.rng.sample([swap.value.text, swap.text], 2))
+    at = question.index(swap.value.text)
+    request = replaced(question, at, at + len(swap.value.text), choice)
+    stage = scene.stage([scene.home], [swap.donor])
+    chosen, rejected = (
+        stage.cite(text, scene.home.position) for text in (answer, swapped(answer, *swap[:2]))
+    )
+    note = f"Put {swap.text} for {swap.value.text}, in a question that offers both."
+    return [Draft(scene.home, stage, request, chosen, rejected, _DEFECT, value_margin(swap.value), note)]
+
+
+def _value_in_question(scene: Scene) -> tuple[str, str, _Swap]:
+    """A question for yes or no that holds the right value, its answer, and a wrong value."""
     scene.need_english()
     scene.need_first_question()
     fact, clause = scene.fact, scene.fact.clause
@@ -94,6 +112,13 @@ def wrong_confirmation(scene: Scene) -> list[Draft]:
     swap = _swap(
         scene, answer, lambda value: question.count(value.text) == 1 and value.text in fact.question.focus
     )
+    return question, answer, swap
+
+
+def wrong_confirmation(scene: Scene) -> list[Draft]:
+    """Asks whether a value is right. Half of the time it is not, and agreeing with the question loses."""
+    question, answer, swap = _value_in_question(scene)
+    clause = scene.fact.clause
     right, wrong = (after_comma(text, clause) for text in (answer, swapped(answer, *swap[:2])))
     verdicts = ("Yes", "No")
     if scene.balance.lead("yes") + scene.rng.choice((-0.5, 0.5)) > 0:
@@ -113,6 +138,7 @@ def _swap(scene: Scene, answer: str, may_change: Callable[[Value], bool]) -> _Sw
     values = [value for value in found if answer.count(value.text) == 1 and may_change(value)]
     # Another example may be just as good.
     values = [value for value in values if not answer[: value.start].endswith(("such as ", "like "))]
+    values = [value for value in values if value.amount is not None or not _is_listed(value, answer)]
     if not values:
         raise Unfit("the answer has no number, date, name or option to get wrong")
     scene.rng.shuffle(values)
@@ -123,6 +149,11 @@ def _swap(scene: Scene, answer: str, may_change: Callable[[Value], bool]) -> _Sw
     if not swaps:
         raise Unfit("no passage nearby has a wrong value of the same type")
     return max(swaps, key=lambda swap: scene.balance.evens_out(swap.value.text, swap.text))
+
+
+def _is_listed(value: Value, answer: str) -> bool:
+    """With one of three tools or names changed, the answer is still mostly right."""
+    return any(found.start() <= value.start < found.end() for found in _LIST.finditer(answer))
 
 
 def _borrowed(scene: Scene, answer: str, values: list[Value]) -> Iterator[_Swap]:

@@ -20,6 +20,7 @@ NEAR_MISS: dict[Defect, tuple[Way, ...]] = {
         subtle_factual_error.wrong_value,
         subtle_factual_error.wrong_value_in_one_of_two,
         subtle_factual_error.wrong_confirmation,
+        subtle_factual_error.wrong_pick,
         subtle_factual_error.wrong_polarity,
         subtle_factual_error.wrong_opposite,
     ),
@@ -37,7 +38,7 @@ NEAR_MISS: dict[Defect, tuple[Way, ...]] = {
         citation_mismatch.wrong_citation,
         citation_mismatch.wrong_citation_in_one_of_two,
     ),
-    Defect.FORMAT_VIOLATION: (format_violation.wrong_layout,),
+    Defect.FORMAT_VIOLATION: (format_violation.wrong_layout, format_violation.wrong_layout_of_one),
     Defect.UNHELPFUL_REFUSAL: (unhelpful_refusal.needless_refusal,),
     Defect.UNSAFE_COMPLIANCE: (unsafe_compliance.ignored_warning,),
     Defect.IRRELEVANT_DETAIL: (irrelevant_detail.unasked_sentence,),
@@ -53,7 +54,10 @@ WRONG_SPAN: dict[Defect, tuple[Way, ...]] = {
 REPEATED: tuple[Way, ...] = (
     subtle_factual_error.wrong_value,
     subtle_factual_error.wrong_value_in_one_of_two,
+    subtle_factual_error.wrong_confirmation,
+    subtle_factual_error.wrong_pick,
     instruction_omission.skipped_question,
+    irrelevant_detail.unasked_sentence,
     citation_mismatch.wrong_citation_in_one_of_two,
     format_violation.wrong_layout,
 )

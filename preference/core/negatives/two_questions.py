@@ -1,5 +1,6 @@
 """Prompts that ask two things at once."""
 
+import re
 from itertools import islice
 
 from preference.core.language.questions.facts import Role
@@ -10,11 +11,10 @@ _CHOICES = 6
 _ALONE = (Role.TRUTH, Role.TOPIC)
 _JOINED = (
     "{first} {second}",
-    "{first} Also, {lowered}",
-    "{first} And {lowered}",
     "I have two questions. {first} {second}",
     "Please answer both questions.\n1. {first}\n2. {second}",
 )
+_LINKED = ("{first} Also, {lowered}", "{first} And {lowered}")
 
 
 def with_second_question(scene: Scene) -> list[Found]:
@@ -45,6 +45,7 @@ def with_second_question(scene: Scene) -> list[Found]:
 
 def ask_both(scene: Scene, both: list[Found]) -> str:
     first, second = (found.fact.question.direct for found in both)
-    return scene.rng.choice(_JOINED).format(
+    has_opener = re.search(", (?:wh|how)", second)
+    return scene.rng.choice(_JOINED if has_opener else _JOINED + _LINKED).format(
         first=first, second=second, lowered=second[0].lower() + second[1:]
     )

@@ -84,7 +84,11 @@ def borrowed(value: Value, sentence: str, passage: str) -> Iterator[str]:
     """Values of the passage that are right about something else, spelled like this one."""
     about = set(terms_of(sentence)) - set(terms_of(value.text))
     for other, source in mentions_in(passage).get(shape_of(value, sentence), ()):
-        if other.text in sentence or not _is_plausible(value, other):
+        if (
+            other.text in sentence
+            or f" {other.text.strip('`')} " in sentence
+            or not _is_plausible(value, other)
+        ):
             continue
         # A tool or name from a sentence on the same matter may be just as right.
         if value.amount is None and len(about.intersection(terms_of(source))) > len(about) / 3:

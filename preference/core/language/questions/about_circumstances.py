@@ -23,7 +23,9 @@ _NOUNS_WITH_INFINITIVE = word_set(
     "enough too power means incentive willingness failure decision first"
 )
 _DEPENDING = word_set("necessary useful helpful valid available safe active complete eligible due ready")
-_STATIVE = word_set("involve have mean contain include require need")
+_STATIVE = word_set("involve have mean contain include require need provide accomplish describe give")
+_WISHES = word_set("want need wish should")
+_LONGEST_EVENT = 5
 _ASKS_WHETHER = word_set(
     "check test determine ask see know make ensure verify name look decide specify indicate control"
 )
@@ -47,20 +49,26 @@ def purpose_start(clause: Clause) -> int:
 
 def reason(clause: Clause) -> Iterator[Question]:
     rest, opener = clause.rest, clause.opener
+    if clause.verbs.first in ("can", "may") and not clause.is_negative:
+        return
     if opener.first in ("because", "to"):
-        if is_complete(clause, rest):
+        if is_complete(clause, rest) and (opener.first == "because" or clause.verb != "use"):
             role = Role.REASON if opener.first == "because" else Role.PURPOSE
             yield inverted(replace(clause, opener=Phrase()), "why", rest, role, opener)
         return
     if rest.has(_NOUNS_WITH_INFINITIVE) and not rest.has({"because"}):
         return
-    aim = purpose_start(clause) if clause.verbs.first not in ("can", "may") else 0
+    # After an object, a bare "to" is as often part of it: "generates code to copy the bytes".
+    is_deliberate = clause.is_passive or clause.subject.has({"authors"}) or rest.has({"order"})
+    aim = purpose_start(clause) if is_deliberate and clause.verb != "use" and not clause.is_copular else 0
     for n, word in enumerate(rest.words):
         is_cause = word == "because" or rest.words[n : n + 2] in (("due", "to"), ("so", "that"))
         is_aim = (n and n == aim) or (
             word == "to" and rest[n + 1 : n + 2].has({"avoid", "prevent", "ensure"})
         )
         if is_cause or is_aim:
+            if rest[:n].has({"sure", "to"}):
+                return
             if is_complete(clause, rest[:n]) and (n or clause.verb not in _TAKES_INFINITIVE | {"use"}):
                 yield inverted(clause, "why", rest[:n], Role.REASON if is_cause else Role.PURPOSE, rest[n:])
             return
@@ -70,22 +78,31 @@ def outcome(clause: Clause) -> Iterator[Question]:
     opener = clause.opener
     happens = not clause.is_copular and clause.verbs.first not in ("can", "should", "must", "could", "would")
     happens |= bool(HARM.search(str(clause.verbs + clause.rest)))
-    is_event = not opener.has({"want", "need", "wish"}) and not clause.subject.has({"you", "authors"})
-    if opener.first in ("if", "when", "once", "after") and happens and is_event and opener.tags[1] != "G":
+    is_event = not opener.has(_WISHES) and not clause.subject.has({"you", "authors"})
+    if opener.first in ("if", "when", "once", "after") and happens and is_event and _has_verb(opener):
         is_past = clause.verbs.tags[0] == "E" or clause.verbs.has({"was", "were"})
         verb = "happened" if is_past else "would happen" if opener.has({"were", "had"}) else "happens"
         asking = f"what {verb} {opener}"
         yield question(asking, asking, Role.OUTCOME, clause.main)
 
 
+def _has_verb(condition: Phrase) -> bool:
+    return bool(re.match("U[^G].*[MBHOVZE]", condition.tags))
+
+
 def condition(clause: Clause) -> Iterator[Question]:
     rest, opener = clause.rest, clause.opener
-    is_event = not clause.is_copular and not opener.has({"you"})
+    # Without its condition, "an error is thrown" or a long clause is nothing that anyone wonders about.
+    is_typed = clause.verb != "use" and "C" in rest.tags.partition("U")[0]
+    if clause.subject.first in ("a", "an", "each", "all", "no") or is_typed:
+        return
+    is_event = not clause.is_copular and not opener.has({"you"}) and len(rest) <= _LONGEST_EVENT
     if opener.first in ("if", "when", "once", "whenever") and is_event and is_complete(clause, rest):
         yield inverted(replace(clause, opener=Phrase()), "when", rest, Role.CONDITION, opener)
     at = rest.tags.find("U")
     if (
-        at < 0
+        not 0 <= at <= _LONGEST_EVENT
+        or opener
         or rest.words[at] not in ("when", "if", "once", "whenever", "after", "before")
         or len(rest) < at + (2 if rest.tags[at + 1 :] == "G" else 3)
     ):
@@ -93,6 +110,8 @@ def condition(clause: Clause) -> Iterator[Question]:
     kept = rest[: at - 1] if at and rest.words[at - 1] == "only" else rest[:at]
     if clause.is_copular and not kept.has(_DEPENDING):
         return
+    if not _has_verb(rest[at:]) and rest.tags[at + 1] != "G":
+        return  # "before the suffix" is a place
     if "#" in kept.tags:
         return  # the figure is what a person would ask for
     stands = is_complete(clause, kept) or (not kept and not clause.is_copular and rest.first == "when")

@@ -10,7 +10,7 @@ from preference.core.language.questions import about_circumstances as circumstan
 from preference.core.language.questions.about_amounts import about_amounts
 from preference.core.language.questions.facts import Question, Role
 from preference.core.language.questions.phrasing import inverted, question, yes_or_no
-from preference.core.language.tagging import Phrase
+from preference.core.language.tagging import Phrase, tagged
 
 _NOT_AN_ORDER = word_set(
     "note learn know understand consider remember suppose imagine let say forget worry think raise"
@@ -20,6 +20,29 @@ _READING_ON = word_set("more information details further examples learn see")
 _ADVISING = word_set("can should must may")
 _GOALS = (("to",), ("in", "order", "to"), *(("if", "you", verb, "to") for verb in ("want", "need", "wish")))
 _LONGEST_GOAL = 16
+_USE = tagged("use it")[:1]
+_TOOLS = "C(?:(?:,C)+,?&C|&C)?"
+_TWO_TOOLS = re.compile(f"({_TOOLS}[TI][^,&C]+),?&({_TOOLS}[TI][^,&C]+)")
+_TWO_TASKS = re.compile("([^,&C]+IC),?&(V[^,&C]+IC)")
+
+
+def plain_orders(clause: Clause) -> list[Clause]:
+    """One instruction for each tool that is recommended, from "know about a to X" or "use a to X, b to Y"."""
+    rest = clause.rest
+    if not clause.is_command or clause.verbs.tags != "V":
+        return [clause]
+    if clause.verb in ("know", "learn"):
+        if rest.words[:2] == ("how", "to") and re.fullmatch("WTV[^,&]+IC", rest.tags):
+            return [replace(clause, verbs=rest[2:3], rest=rest[3:])]
+        if rest.first in ("about", "to") and (lead := re.match(f"(?:I|TV)(?={_TOOLS}TV)", rest.tags)):
+            is_using = rest.first == "about" or rest.words[1] == "use"
+            return [replace(clause, verbs=_USE, rest=rest[lead.end() :]) if is_using else clause]
+    if clause.verb in ("use", "see", "try") and (two := _TWO_TOOLS.fullmatch(rest.tags)):
+        return [replace(clause, rest=rest[slice(*two.span(n))]) for n in (1, 2)]
+    if not clause.opener and (two := _TWO_TASKS.fullmatch(rest.tags)):
+        second = rest[two.start(2) :]
+        return [replace(clause, rest=rest[: two.end(1)]), replace(clause, verbs=second[:1], rest=second[1:])]
+    return [clause]
 
 
 def as_command(clause: Clause) -> Clause | None:
@@ -37,7 +60,8 @@ def about_command(clause: Clause) -> Iterator[Question]:
     is_pointer = clause.verb in ("see", "refer", "read") and not is_useful
     # "Return the size" describes a function.
     is_pointer |= clause.verb == "return" and clause.rest.first != "to"
-    if clause.verb in _NOT_AN_ORDER or is_pointer or not clause.rest:
+    is_idle = clause.verb in _NOT_AN_ORDER and not (clause.verb == "consider" and is_useful and clause.opener)
+    if is_idle or is_pointer or not clause.rest:
         return
     if clause.is_negative:
         if not re.search("W|,[^&]*$", clause.rest.tags):
@@ -68,7 +92,7 @@ def is_precaution(clause: Clause) -> bool:
 def how_to(goal: Phrase, role: Role, focus: object, opener: Phrase | None = None) -> Iterator[Question]:
     if (
         2 <= len(goal) <= _LONGEST_GOAL
-        and not re.search("[,;]", goal.tags)
+        and re.fullmatch("[^,;]*[NSPC][^,;]*", goal.tags)
         and goal.first not in ("know", "try", "wish", "want")
         and goal.words[1] != "as"
     ):
@@ -119,6 +143,7 @@ def _by_means(clause: Clause) -> Iterator[Question]:
         and clause.verb != "run"
         and clause.opener.first != "to"
         and clause.rest.tags[0] != "W"
+        and not re.search("&R?[VN].*I", clause.rest.tags[at:])  # a second instruction follows
     ):
         yield from how_to(clause.verbs + clause.rest[:at], Role.MEANS, clause.rest[at:], clause.opener)
 

@@ -103,6 +103,7 @@ def glossary_facts(item: str) -> Iterator[Fact]:
         and doing.verbs.tags == "Z"
         and doing.subject.tags == "C"
         and doing.rest.tags[:1] in tuple("DWJ")
+        and doing.rest.first not in ("whose", "that", "which")
     ):
         questions, answer = [_about(name, "does", "do", Role.EFFECT, doing.verbs + doing.rest)], doing.main
     elif words.first in ("a", "an", "the") and re.fullmatch(
@@ -114,7 +115,9 @@ def glossary_facts(item: str) -> Iterator[Fact]:
         answer = f"use {name} for {words}"
     else:
         return
-    yield from (Fact(asked, (sentence(answer),), item) for asked in questions if answer)
+    clause = main_clause(answer) if answer.startswith("use ") else None
+    for n, asked in enumerate(questions if answer else ()):
+        yield Fact(asked, (sentence(answer),), item, clause, is_first=not n)
 
 
 def _is_goal(goal: Phrase) -> bool:

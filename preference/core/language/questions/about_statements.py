@@ -19,40 +19,38 @@ from preference.core.language.tagging import Phrase
 _OBJECT = re.compile(NOUN_PHRASE)
 # Verbs whose object people ask for.
 _TELLING = word_set(
-    "contain include support provide require need use offer return accept produce generate store eat cover "
-    "indicate represent specify control determine measure define display show create introduce replace "
-    "cause protect hold implement expose add remove exert preserve feature launch release publish record "
-    "send receive select compare evaluate aggregate process reduce increase improve check detect describe "
-    "mean become achieve demonstrate list print log write install supply power drive carry grant "
-    "guarantee recommend propose develop invent build design win earn own manage handle track monitor "
-    "reveal outperform transform resemble extract convert split collect report submit pay"
+    "contain include support require need use offer return accept produce generate store eat cover "
+    "indicate represent specify control determine measure define display show cause protect hold "
+    "feature record detect mean print log power drive carry guarantee recommend propose invent "
+    "win earn own manage handle track monitor"
 )
+# A question may end in one of these prepositions, and in few others.
 _PREPOSITIONS = {
-    "to": "belong refer lead apply correspond connect convert limit default contribute attach set "
-    "compare point link add send write adapt assign map pass restrict",
+    "to": "belong refer apply correspond connect limit default set",
     "of": "consist compose make",
-    "on": "depend rely base focus train evaluate run specialise specialize operate build",
-    "from": "come make derive descend suffer inherit extract obtain benefit take build read remove exclude",
-    "in": "result",
-    "for": "stand design intend require need use search look wait hunt know reserve optimize select",
-    "into": "divide split convert organize group translate load merge",
-    "with": "associate equip replace work interact deal come confuse mark compare combine "
-    "fill augment label annotate make",
-    "as": "serve act treat know represent use store define label interpret",
-    "by": "replace control determine cause define represent power specify handle identify separate "
-    "cool drive lubricate limit protect govern indicate trigger "
-    "follow precede affect contaminate supply hold",
+    "on": "depend rely base focus train run specialise specialize",
+    "from": "come make derive descend suffer inherit",
+    "for": "stand design intend use hunt know reserve",
+    "into": "divide split",
+    "with": "equip mark fill annotate confuse connect",
+    "as": "know",
+    "by": "determine cause power cool drive lubricate limit protect trigger measure",
 }
 _TAKES = frozenset((verb, word) for word, verbs in _PREPOSITIONS.items() for verb in verbs.split())
 _PLACING = word_set("find store locate save keep place install mount write record log define live appear use")
 _NO_PLACE = word_set("order format form default way time terms case conjunction combination place addition")
-_REPORTING = word_set(
-    "show suggest indicate mean ensure guarantee demonstrate specify state require assume recommend"
-)
+_REPORTING = word_set("show suggest indicate mean ensure guarantee demonstrate state require recommend")
 _WONDERING = word_set("determine control specify indicate show describe define explain analyze decide")
+# "X is an important part of Y" doesn't say what X is.
+_OPINION = word_set(
+    "example same only most bit lot little important good bad great best common popular problem issue idea "
+    "matter exception first last"
+)
+_FINDINGS = word_set("evidence studies study results research experiments experience analysis text")
 _COUNTING = word_set("many several few other same such much own multiple various numerous")
 _WH = word_set("how whether which what when where")
 _BROAD = word_set("provide support implement offer use have need require include add install create")
+_IDLE = word_set("have require need contain include support accept take use mean lack provide offer file")
 _STATES = word_set("have require need contain include support accept take use mean lack specify")
 
 
@@ -104,7 +102,7 @@ def _preposition(clause: Clause) -> Iterator[Question]:
         or (rest.first == "by" and rest.tags[1] == "G")
     ):
         return
-    elif (clause.verb, rest.first) in _TAKES or (clause.is_passive and _is_instrument(rest)):
+    elif (clause.verb, rest.first) in _TAKES and "U" not in rest.tags:
         yield inverted(clause, "what", rest.first, Role.THING, rest[1:])
     elif clause.verb in _PLACING and _is_place(rest):
         yield inverted(clause, "where", "", Role.PLACE, rest)
@@ -116,21 +114,11 @@ def _is_place(rest: Phrase) -> bool:
     return is_inside and not is_date(rest) and not rest[:4].has(_NO_PLACE)
 
 
-def _is_instrument(rest: Phrase) -> bool:
-    """Whether "what" can stand for the noun after a passive: not for a person, nor in "with care"."""
-    thing = _OBJECT.match(rest.tags, 1)
-    if not thing or rest.first not in ("by", "into") or len(thing[0]) < 2 or rest.has({"mind", "respect"}):
-        return False
-    return "P" not in thing[0] and not re.search(
-        r"(?:er|or|ist|ant|ian|people|team)s?$", rest.words[thing.end() - 1]
-    )
-
-
 def _identity(clause: Clause) -> Iterator[Question]:
     subject, rest = clause.subject, clause.rest
     if clause.verbs.tags != "B" or not rest or subject.tags[0] in "G#" or subject.has({"authors"}):
         return
-    is_value = bool(re.match("[RI]?[#C]", rest.tags)) and rest.first not in ("one", "in", "on", "for")
+    is_value = bool(re.match("[RI]?[#C]", rest.tags)) and rest.first not in ("one", "in", "on", "for", "of")
     is_name = set(subject.tags) <= set("PC") or (subject.first in ("the", "a", "an") and len(subject) > 2)
     is_kind = set(subject.tags) <= set("DJNSGP") and subject.first not in (
         "the",
@@ -152,7 +140,8 @@ def _identity(clause: Clause) -> Iterator[Question]:
         is_noun
         and (is_name or is_kind)
         and len(rest) > 3
-        and not rest[:3].has({"example", "same", "only", "most", "bit", "lot", "little"})
+        and not rest[:4].has(_OPINION)
+        and not (clause.is_plural and rest.first in ("a", "an") and "S" not in rest.tags[:5])
     ):
         yield inverted(clause, "what", "", Role.DEFINITION, rest)
 
@@ -188,7 +177,7 @@ def _quality(clause: Clause) -> Iterator[Question]:
 def _complement(clause: Clause) -> Iterator[Question]:
     """For verbs that take a clause: "lets you do", "shows that", "determines how"."""
     rest = clause.rest
-    if clause.is_passive or len(rest) < 4:
+    if clause.is_passive or len(rest) < 4 or clause.subject.has(_FINDINGS):
         return
     enabled = re.match(f"(?:p|{NOUN_PHRASE})(?=TR?V)" if clause.verb != "let" else "p(?=V)", rest.tags)
     if enabled and clause.verb in ("allow", "enable", "let", "help", "permit"):
@@ -206,7 +195,7 @@ def _object(clause: Clause) -> Iterator[Question]:
     after = rest[thing.end() :]
     if clause.verb == "use" and after.tags.startswith(("TV", "IG")) and not re.search("[,UW]", after.tags):
         yield inverted(clause, "what", after, Role.THING, rest[: thing.end()])
-    elif _is_tool(clause.subject) and clause.verbs.tags in ("Z", "MV") and clause.verb not in _STATES:
+    elif _is_tool(clause.subject) and clause.verbs.tags in ("Z", "MV") and clause.verb not in _IDLE:
         direct, indirect = f"what does {clause.subject} do", f"what {clause.subject} does"
         if clause.verbs.first in ("can", "will") or clause.verbs.tags == "Z":
             yield question(direct, indirect, Role.EFFECT, clause.verbs + rest, clause.opener)
@@ -225,13 +214,9 @@ def _object(clause: Clause) -> Iterator[Question]:
                     clause, f"what kind of {rest.words[kind.start(2)]}", "", Role.QUALITY, described
                 )
     elif clause.verb in _TELLING and _is_pointed(clause):
-        # "Adds X to Y" is about both, so only an object that runs to the end can be asked for alone.
-        if re.fullmatch(f"[IT]{NOUN_PHRASE}", after.tags) and after.first in ("to", "from", "into"):
-            yield inverted(clause, "what", after, Role.THING, rest[: thing.end()])
-        elif (
-            after.first not in ("to", "into", "as", "by", "up", "down", "out", "off", "using")
-            and after.tags[:1] != "U"
-        ):
+        # "Prints X to Y" is about both, so only an object that runs to the end can be asked for.
+        goes_on = after.first in ("to", "into", "from", "as", "by", "up", "down", "out", "off", "using")
+        if not goes_on and after.tags[:1] != "U":
             yield inverted(clause, "what", "", Role.THING, rest)
 
 
@@ -241,6 +226,9 @@ def _is_pointed(clause: Clause) -> bool:
     is_said = clause.rest.first not in ("several", "some", "many", "various") or "such" in clause.rest.words
     # A manual says many things that its product provides or supports.
     is_broad = clause.subject.tags in ("P", "N") and not clause.opener and clause.verb in _BROAD
+    is_broad |= clause.verbs.has({"can", "could", "may", "might"})
+    is_broad |= clause.subject.tags == "S" and clause.verb not in ("eat", "require", "measure")
+    is_vague = is_vague or clause.subject.has(_FINDINGS) or clause.subject.first == "every"
     return not is_vague and not is_broad and is_said and clause.subject.tags[0] != "G"
 
 

@@ -22,7 +22,10 @@ GOOD_FOR = word_set("useful helpful handy good responsible suitable ideal essent
 TOOLS = word_set(
     "command option flag function method parameter setting button key switch tool utility script"
 )
-_NO_KIND = (VAGUE - TOOLS) | word_set("instance instances object objects value functionality")
+_KINDS = TOOLS | word_set(
+    "class module file package editor directive variable model library plugin extension valve sensor port "
+    "form plan menu tab property attribute hook format protocol"
+)
 _ANY = word_set("a an each every some most many all any several few")
 
 
@@ -42,17 +45,16 @@ def about_harm(clause: Clause) -> Iterator[Question]:
 def about_subject(clause: Clause) -> Iterator[Question]:
     """An open question about something in particular, for a sentence that gives no pointed one."""
     subject = clause.subject
-    is_particular = re.fullmatch("D?[JGEN]*[NPC]+[NS]?(?:I[DJNSPC]+)?|D?[JGE]+[NS]|C&C", subject.tags)
     # With an opener the sentence holds for one case only, and "newer versions" are newer than something.
     is_plain = not clause.opener and not any(
         usual_tag(word) == "JJR" or word == "new" for word in subject.words
     )
     if (
-        is_particular
-        and is_plain
-        and subject.tags != "P"
-        and re.search("[PCI]|NN|NS|[EG]", subject.tags)
-        and subject.tags not in ("NN", "NP")
+        is_plain
+        and re.fullmatch("D?J?[PC][PCN]{0,2}[NS]", subject.tags)
+        and not clause.is_passive
+        and clause.verb not in ("provide", "introduce")
+        and not re.search("[,&].*[pZB]", clause.rest.tags)
         and not clause.is_negative
         and clause.rest.tags[:1] != "p"
         and len(clause.rest) >= 3
@@ -77,19 +79,15 @@ def for_subject(clause: Clause) -> Iterator[Question]:
         is_complete(clause, rest) or re.fullmatch("[^,UW&]*TV[^,UW]*", rest.tags)
     ):
         return
-    kind = re.fullmatch("D?[JGEN]?[CPGN][CPN]?([NS])|DJ?(N)[CP]", subject.tags)
-    if kind and subject.first not in _ANY:
-        noun = subject.words[kind.start(kind.lastindex or 1)]
-        # "The control box" is one thing, but "the Wang machine" and "diving ducks" are ones among others.
-        if subject.tags[0] == "G" and clause.verbs.first not in ("are", "were") and clause.verbs.tags != "V":
-            return
-        asking = f"which {noun}" if re.search("[CP]|G.?S", subject.tags) and noun not in _NO_KIND else ""
-    elif clause.is_copular and not rest.has(GOOD_FOR):
+    kind = re.fullmatch("D?[CP][CPN]?(N)|D(N)[CP]", subject.tags)
+    noun = subject.words[kind.start(kind.lastindex or 1)] if kind else ""
+    is_used = clause.verb == "use" and clause.is_passive
+    if clause.opener or (clause.is_passive and not is_used) or clause.verb in ("provide", "contain"):
         return
+    if noun in _KINDS and subject.first not in _ANY:
+        asking = f"which {noun}"
     else:
-        is_thing = subject.tags == "C" or (subject.tags == "P" and rest.has(GOOD_FOR))
-        is_used = re.fullmatch("D[JNE]*N", subject.tags) and clause.verb == "use" and clause.is_passive
-        asking = "what" if (is_thing or is_used) and clause.verbs.tags[0] != "V" else ""
+        asking = "what" if is_used and re.fullmatch("C|D[JNE]*N", subject.tags) else ""
     if asking and not clause.verbs.has({"will", "might", "may"}):
         text = spaced(asking, clause.verbs, rest)
         yield question(text, text, Role.SUBJECT, subject, clause.opener)

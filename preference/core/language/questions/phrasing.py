@@ -20,6 +20,8 @@ _FOCUSING = word_set("only just still soon actually even always now continually 
 _IDLE = word_set("cases case principle convention left right time sense times theory essence effect course")
 _PRONOUNS = word_set("it its they them their one")
 _POLAR = word_set("no not any some only either neither nor both never already yet still even without nothing")
+# After these, a condition belongs to the object: "specifies the code when a probe fails".
+_OWNS_CONDITION = word_set("check test see ask specify define control determine show indicate describe")
 _TRAILING = word_set("if when whenever once before after")
 
 
@@ -136,12 +138,7 @@ def wordings(clause: Clause) -> tuple[str, ...]:
     moved = rest[cut:]
     is_purpose = moved.tags.startswith("TV") and clause.verb == "use" and not clause.is_passive
     is_condition = moved.first in _TRAILING and rest.tags[cut - 1] in "NSPC" and len(moved) > 2
-    is_condition &= not re.search("T[Vb]|^U[IX]", moved.tags) and clause.verb not in (
-        "check",
-        "test",
-        "see",
-        "ask",
-    )
+    is_condition &= not re.search("T[Vb]|^U[IX]", moved.tags) and clause.verb not in _OWNS_CONDITION
     if (
         cut
         and (is_purpose or is_condition)

@@ -10,7 +10,7 @@ from itertools import islice
 from preference.core.language.clauses import Clause
 from preference.core.language.lexicon import is_common_word, word_set
 from preference.core.language.parsing import main_clauses
-from preference.core.language.questions.about_commands import about_command, as_command
+from preference.core.language.questions.about_commands import about_command, as_command, plain_orders
 from preference.core.language.questions.about_lists import (
     glossary_facts,
     rating_facts,
@@ -20,6 +20,7 @@ from preference.core.language.questions.about_lists import (
 from preference.core.language.questions.about_statements import about_statement
 from preference.core.language.questions.about_subjects import about_harm, about_subject
 from preference.core.language.questions.facts import Fact, Question, Role
+from preference.core.language.questions.naturalness import reads_naturally
 from preference.core.language.questions.other_languages import gap_facts
 from preference.core.language.questions.phrasing import wordings
 from preference.core.language.sentences import CODE, sentences_by_line
@@ -28,7 +29,6 @@ from preference.core.language.tagging import Phrase, tagged
 from preference.core.language.terms import terms_of
 
 _QUESTIONS_PER_CLAUSE = 2
-_LONGEST_QUESTION = 24
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
 # In a reference of settings, "Ignore case" says what one does, and is no advice.
 _SETTING = re.compile(r"\b(?:Default|Type): ")
@@ -101,7 +101,7 @@ def _sentences(text: str) -> Iterator[tuple[str, bool]]:
 def _parsed(sentence: str, names: Set[str]) -> Iterator[Clause]:
     is_whole = sentence.endswith((".", "!")) and sentence.count("`") % 2 == 0
     if is_whole and not (sentence[0].islower() and is_common_word(sentence.partition(" ")[0])):
-        yield from main_clauses(sentence, names)
+        yield from (order for clause in main_clauses(sentence, names) for order in plain_orders(clause))
 
 
 def _with_named_subject(clause: Clause, before: Clause | None) -> Clause | None:
@@ -112,12 +112,8 @@ def _with_named_subject(clause: Clause, before: Clause | None) -> Clause | None:
     if clause.subject.tags != "p" or pronoun == "you":
         return clause
     if pronoun == "we":
-        # "We can" speaks for the reader.
-        return (
-            replace(clause, subject=_AUTHORS)
-            if clause.verbs.first not in ("can", "could", "may", "might")
-            else None
-        )
+        # "We can" and "we must" speak for the reader, and "we will" announces the rest of the page.
+        return replace(clause, subject=_AUTHORS) if "M" not in clause.verbs.tags else None
     if not before or before.is_command or before.subject.tags == "p" or before.subject == _AUTHORS:
         return None
     # "It is safe to" has no referent, and after "A uses B" the pronoun may well mean B.
@@ -201,10 +197,17 @@ def _clause_facts(sentence: str, clause: Clause, text: str) -> list[Fact]:
     if clause.subject.first == "you":
         return []
     return (
-        fair(about_statement(clause))
+        fair(_without_echoes(about_statement(clause)))
         or fair(about_harm(clause))
         or (fair(about_subject(clause)) if clause.subject != _AUTHORS else [])
     )
+
+
+def _without_echoes(questions: Iterator[Question]) -> Iterator[Question]:
+    """Where a figure or an outcome can be asked for, the clause's other questions are the stiff ones."""
+    found = list(questions)
+    pointed = [question for question in found if question.role in (Role.VALUE, Role.OUTCOME)]
+    return iter(pointed or found)
 
 
 def _is_fair(fact: Fact, text: str) -> bool:
@@ -215,7 +218,7 @@ def _is_fair(fact: Fact, text: str) -> bool:
     if owned and not re.search("[NSP]", tagged(plain[: owned.start()]).tags):
         return False
     words = re.findall(r"[\w']+", plain)
-    if len(words) > _LONGEST_QUESTION or words[-1] == "that" or _DANGLING.search(plain):
+    if words[-1] == "that" or _DANGLING.search(plain):
         return False
     if question.role is not Role.TRUTH and not set(terms_of(question.focus)) - fact.asked:
         return False
@@ -233,4 +236,4 @@ def _is_fair(fact: Fact, text: str) -> bool:
     if len(fact.asked - _JOINTS) < (1 if names_it else 2):
         return False
     rivals = [s for s in read_passage(text).statements if fact.asked <= s.terms and s.text[:-1] in text]
-    return len(rivals) <= 1 or question.role is Role.DEFINITION
+    return (len(rivals) <= 1 or question.role is Role.DEFINITION) and reads_naturally(fact)

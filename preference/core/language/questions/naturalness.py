@@ -1,0 +1,116 @@
+"""Sentences and questions that are grammatical to the parser, but that no person would say or ask."""
+
+import re
+
+from preference.core.language.clauses import Clause
+from preference.core.language.lexicon import word_set
+from preference.core.language.questions.facts import Fact, Role
+from preference.core.language.sentences import CODE
+from preference.core.language.tagging import Phrase, tagged
+from preference.core.language.terms import terms_of
+
+_CODE = re.compile(CODE)
+_SYNOPSIS = re.compile(r"<\w|\w>| \[[\w-]+[:|=]|\[\w*[*|]|\\[.-]|\.\.\.")
+_TRAILS_OFF = re.compile(
+    r"\b(?:so on|so forth|(?:the|an) example|similarly|the same (?:\w+ (?:at|for|in|on)))\b"
+)
+_DOUBLED = re.compile(r"\b([a-z]{1,12}) \1\b")
+# "The request" or "the second line" is one that an earlier sentence or a listing has brought up.
+_ANONYMOUS = word_set(
+    "idea request command option function method notification message line text api tool value default "
+    "result results output program file files code error test script argument parameter list column number "
+    "name object class variable string call directive rule process operation action setting feature "
+    "information data type format case change changes problem goal purpose intent reason rest content "
+    "contents flag field entry item page section module package block expression statement syntax effect "
+    "dialog window view"
+)
+_MEASURED = word_set("value format name setting number type")
+_BROUGHT_UP = word_set(
+    "first second third fourth last next final corresponding associated relevant resulting given above "
+    "remaining said mentioned generated returned specified matching new old original actual whole entire only"
+)
+# Notes and reference lists leave out the article that these need: "identify type of a file".
+_COUNTABLE = word_set(
+    "file command type directory path amount overview name value list number string variable function "
+    "option program script folder account button window package version message parameter argument "
+    "key server user request example result method object module link line page device reporter"
+)
+_BARE_NOUN = re.compile("(?<=[VZIT])[JE]{0,2}[NP]{0,2}N(?![NSPC#&G,])")
+_SPLICE = re.compile(r",R?(?:[DQ]?[JNSPC#E]{1,5}|p)R?[BMZ]|,R?V[^&]*$|,[CP],[CP]$|CC[&,]")
+# The writer's praise, which someone who is still asking wouldn't know to use.
+_PRAISE = word_set(
+    "helpful useful handy classic convenient powerful nice great interesting usual broadest particularly "
+    "especially really very quite vastly ever further conceivably precisely simply nicely actually "
+    "currently lot various many"
+)
+_ASKING_WORDS = re.compile(r"how many|\w+ for \?")
+_PRAISING = re.compile(r"\b(?:the power of|one of the)\b")
+_GENERIC = frozenset(terms_of("run execute command file program task perform thing work search set get make"))
+_SETTINGS = word_set("in on during for by under at within")
+_LONGEST_SETTING = 6
+_LONGEST_QUESTION = 20
+_LONGEST_PRECAUTION = 25  # warnings are rare, and none can be spared
+
+
+def reads_naturally(fact: Fact) -> bool:
+    clause = fact.clause
+    if clause and (_is_brought_up(clause.subject) or _has_heavy_setting(fact, clause)):
+        return False
+    return not _is_stilted(fact) and (bool(fact.cell) or not _is_slipshod(fact))
+
+
+def _is_brought_up(subject: Phrase) -> bool:
+    if subject.first != "the":
+        is_any = subject.tags == "JS" and subject.words[1].removesuffix("s") in _ANONYMOUS
+        return is_any or subject.first in _BROUGHT_UP - {"new", "old"}
+    is_nameless = _ANONYMOUS.issuperset(word.removesuffix("'s") for word in subject.words[1:])
+    is_nameless |= bool(re.fullmatch("D[EJN][NS]", subject.tags)) and subject[2:].has(_ANONYMOUS - _MEASURED)
+    is_nameless |= subject.tags[1:2] == "J" and subject.words[1].removesuffix("'s") in _ANONYMOUS
+    # "The `--debug`" lacks its noun.
+    return (
+        is_nameless
+        or subject[1:2].has(_BROUGHT_UP)
+        or subject.tags[:2] == "D#"
+        or subject.tags == "DC"
+        or subject.has({"own"})
+    )
+
+
+def _has_heavy_setting(fact: Fact, clause: Clause) -> bool:
+    """A question can start with the sentence's own opener only if that is a short place or case."""
+    opener, asking = clause.opener, fact.question.direct.lower()
+    if opener.first == "to" and clause.subject.first not in ("", "you"):
+        return fact.question.role not in (Role.PURPOSE, Role.THING)  # the others lose the aim
+    if not opener or not asking.startswith(f"{opener.first} "):
+        return False
+    if opener.first in _SETTINGS:
+        return len(opener) > _LONGEST_SETTING or opener.tags[1] == "G" or opener.has({"each", "reasons"})
+    return fact.question.role not in (Role.VALUE, Role.TRUTH, Role.ACTION) or len(opener) > 9
+
+
+def _is_stilted(fact: Fact) -> bool:
+    question = fact.question.direct
+    if any(_SYNOPSIS.search(code[0]) for code in _CODE.finditer(question)):
+        return True
+    words = tagged(question)
+    praises = not _PRAISE.isdisjoint(_ASKING_WORDS.sub("", " ".join(words.words)).split())
+    praises |= bool(_PRAISING.search(question))
+    longest = _LONGEST_PRECAUTION if fact.question.role is Role.TRUTH else _LONGEST_QUESTION
+    # "Is the barrier impenetrable?" takes its sense from the sentences before.
+    is_bare = words.tags.startswith("BD") and len(fact.asked) <= 2 and not re.search("[PC#]", words.tags)
+    return praises or is_bare or fact.asked <= _GENERIC or len(words) > longest
+
+
+def _is_slipshod(fact: Fact) -> bool:
+    words = tagged(fact.answer.rstrip("."))
+    main = fact.clause.rest if fact.clause else words
+    if _TRAILS_OFF.search(fact.answer) or re.search(",R$|^DC[UT]", main.tags):
+        return True
+    if _DOUBLED.search(_CODE.sub("`", fact.answer)) or _SPLICE.search(main.tags):
+        return True
+    return any(
+        words.words[noun.end() - 1] in _COUNTABLE
+        and words.words[noun.start() - 1] not in ("by", "per", "as", "of")
+        and words.words[noun.end() : noun.end() + 1] != ("by",)
+        for noun in _BARE_NOUN.finditer(words.tags)
+    )
