@@ -185,7 +185,7 @@ def _load_tables(lines: Iterator[str], registry: Apps, show: Progress) -> int:
 
 def _next_rows(lines: Iterator[str]) -> tuple[list[Any], dict[str, Any] | None]:
     """Rows of the current table, and the line that ends it if they reach that far."""
-    rows, size = [], 0
+    rows, size = list[Any](), 0
     for line in lines:
         if not line.startswith("["):
             return rows, dict(json.loads(line))

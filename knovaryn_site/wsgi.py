@@ -3,6 +3,9 @@ import os
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
 
+from preference import processes
+
+processes.end_with_server()
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "knovaryn_site.settings")
 application = get_wsgi_application()
 reverse("projects")  # imports the views now, not during somebody's first request

@@ -30,7 +30,12 @@ def writing(project_id: int = 0) -> Iterator[None]:
     """
     if connection.vendor == "postgresql":
         with transaction.atomic(savepoint=False), connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(%s)", [project_id])
+            # The timeout frees the lock of a machine that has frozen or dropped off the network.
+            cursor.execute(
+                "SELECT pg_advisory_xact_lock(%s), "
+                "set_config('idle_in_transaction_session_timeout', '2min', true)",
+                [project_id],
+            )
             yield
     elif connection.in_atomic_block:
         yield

@@ -8,9 +8,11 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import DEFAULT_DB_ALIAS, Error, connection, connections
 from django.db.models import Q, Sum
 from django.utils import timezone
+from redis import Redis
 
 from preference import jobs
 from preference.database import writing
@@ -29,6 +31,7 @@ class Dispatcher(threading.Thread):
         super().__init__(name=jobs.worker_name(), daemon=True)
         os.environ["KNOVARYN_WORKER"] = self.name
         self.send, self.slots, self.only_run = send, slots, only_run
+        self.redis = settings.REDIS_URL and Redis.from_url(settings.REDIS_URL, socket_timeout=2)
         self.turn = threading.RLock()
         self.next_heartbeat = 0.0
         connection.close()
@@ -61,6 +64,8 @@ class Dispatcher(threading.Thread):
     def _take_turn(self) -> tuple[list[int], bool]:
         now = timezone.now()
         if not self.only_run and time.monotonic() > self.next_heartbeat:
+            if self.redis:
+                self.redis.ping()  # cut off from it, this worker is none, and commands must not wait for it
             with writing():
                 Worker.objects.update_or_create(
                     name=self.name, defaults={"slots": self.slots, "seen_at": now}
@@ -76,6 +81,9 @@ class Dispatcher(threading.Thread):
         due = due[: max(0, 2 * slots + 1 - under_way.count())]
         if due:
             with writing():
+                # Waiting for a row that a project's transaction holds could end in a deadlock.
+                free = Job.objects.select_for_update(skip_locked=True).filter(pk__in=due, sent_until__lte=now)
+                due = list(free.order_by("priority", "id").values_list("pk", flat=True))
                 Job.objects.filter(pk__in=due).update(sent_until=now + RESEND_AFTER)
         return due, True
 

@@ -8,6 +8,8 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from multiprocessing import parent_process
+from multiprocessing.process import BaseProcess
 
 GRACE_SECONDS = 3
 
@@ -70,3 +72,14 @@ def end_with_parent() -> None:
 
     if os.environ.pop("KNOVARYN_CHILD", None):
         threading.Thread(target=watch, args=[os.dup(0)], daemon=True).start()
+
+
+def end_with_server() -> None:
+    """In a process of the web server, which would otherwise outlive its killed parent and hold the port."""
+
+    def watch(parent: BaseProcess) -> None:
+        parent.join()
+        os._exit(1)
+
+    if parent := parent_process():
+        threading.Thread(target=watch, args=[parent], daemon=True).start()

@@ -112,6 +112,22 @@ def test_run_finishes_when_redis_restarts_empty(installation, redis):
     assert_all_routed_once(installation, MANY)
 
 
+def test_command_does_the_work_itself_while_redis_stays_away(installation, redis):
+    installation.environment["REDIS_URL"] = redis.url
+    start_worker(installation)
+    redis.stop()
+    assert installation.start("import", "docs", rows_file(installation, 20)).wait(60) == 0
+    assert_all_routed_once(installation, 20)
+
+
+def test_web_app_that_is_killed_leaves_its_port_free(installation):
+    installation.listen()
+    (web,) = installation.started
+    children = family(web)
+    web.kill()
+    assert_gone(children)
+
+
 @pytest.mark.parametrize("served", [False, True], ids=["command alone", "with a server"])
 def test_run_finishes_when_the_database_is_briefly_away(tmp_path, postgres, served):
     with Installation(tmp_path, DATABASE_URL=postgres.url, **SHORT_LEASE) as installation:

@@ -27,12 +27,18 @@ class Command(ProductCommand):
             signal.signal(number, lambda *_: stop.set())
         if options["demo"]:
             demo.install()
-        web = processes.Child("web", "--host", host, "--port", str(port))
+        everywhere = host in ("0.0.0.0", "::")
+        name = "localhost" if everywhere else f"[{host}]" if ":" in host else host
+        address = settings.KNOVARYN_URL or f"http://{name}:{port}"
+        if everywhere and not settings.KNOVARYN_URL:
+            self.say("To open Knovaryn from other machines, set KNOVARYN_URL to the address that they use.")
+        web = processes.Child("web", "--host", host, "--port", str(port), KNOVARYN_URL=address)
         with processes.stopping(web, processes.Child("worker")) as children:
             while not answers(host, port) and not stop.wait(0.05):
                 if web.ended:
                     raise UserError("The web server could not start. Its message is above.")
-            address = settings.KNOVARYN_URL or f"http://{host}:{port}"
+            if stop.is_set():
+                return
             if setup := links.first_start():
                 self.say(f"Set the first lead's password with this one-time link:\n  {address}{setup}")
             self.say(
