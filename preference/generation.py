@@ -166,7 +166,7 @@ def store_batch(job: Job, batch: Batch) -> None:
         stored = [candidate for candidate in batch.candidates if candidate.key in ids]
         _store_evidence(stored, ids)
         runs.add_counts(run, "skipped", batch.skipped)
-        # Another shelf or a withdrawn version may have had the same text. Later rounds then ask something else.
+        # Another shelf or an old version may have had the same text; later rounds ask something else.
         if refused := [candidate.key for candidate in batch.candidates if candidate.key not in ids]:
             run.report["refused_keys"] = [*run.report.get("refused_keys", []), *refused]
         if batch.exhausted or not batch.candidates:

@@ -39,7 +39,8 @@ def second_step(project: Project, assignment: Assignment) -> list[Concern]:
 @dataclass(frozen=True)
 class Why:
     reasons: list[str]
-    labelled_side: str
+    labelled: int  # answers by their number on the card
+    other: int
     agreed: bool
     defect: str
 
@@ -50,9 +51,5 @@ def why(assignment: Assignment) -> Why:
     reasons = [
         f"{REASONS[code].text.capitalize()}." for code in codes(0 if hidden else pair.reasons & ~UNSPOKEN)
     ]
-    return Why(
-        reasons or [ROUTINE],
-        "right" if assignment.flipped else "left",
-        assignment.verdict == Verdict.CHOSEN,
-        pair.defect,
-    )
+    labelled, other = (2, 1) if assignment.flipped else (1, 2)
+    return Why(reasons or [ROUTINE], labelled, other, assignment.verdict == Verdict.CHOSEN, pair.defect)

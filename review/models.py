@@ -74,7 +74,7 @@ class Assignment(models.Model):
     def as_shown(self) -> str:
         """The verdict in the voter's own terms, which tell nothing of the label."""
         if self.verdict in (Verdict.CHOSEN, Verdict.REJECTED):
-            return "left is better" if self.verdict == self.answer_on("left") else "right is better"
+            return f"answer {1 if self.verdict == self.answer_on('left') else 2} is better"
         return str(self.get_verdict_display())
 
 

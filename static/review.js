@@ -128,6 +128,15 @@ workspace.addEventListener("submit", (event) => {
 // The focus would otherwise stay in a closed dialog's text box for a moment, and swallow the next key.
 workspace.addEventListener("close", () => document.activeElement.closest("dialog") && document.activeElement.blur(), true);
 
+function scrollPanes(event) {
+  const long = (selector) => [...card().querySelectorAll(selector)].filter((p) => p.scrollHeight > p.clientHeight);
+  const answers = event.shiftKey ? [] : long(".text");
+  for (const pane of answers.length ? answers : long(".evidence")) {
+    event.preventDefault();
+    pane.scrollTop += event.key === "ArrowDown" ? 80 : -80;
+  }
+}
+
 document.addEventListener("keydown", (event) => {
   const dialog = document.querySelector("dialog[open]");
   // By position too, so that the keys work under any keyboard layout.
@@ -139,6 +148,7 @@ document.addEventListener("keydown", (event) => {
     else if (!dialog.querySelector("form") && (key === "t" || key === "?")) dialog.close();
     return;
   }
+  if (/^Arrow(Up|Down)$/.test(event.key) && event.target === document.body) return scrollPanes(event);
   if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.target.matches("select, input") || !/^[a-z0-9?]$/.test(key)) return;
   const button = workspace.querySelector(`[data-key="${key}"]`);

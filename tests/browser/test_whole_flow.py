@@ -35,7 +35,7 @@ def test_from_the_first_start_to_the_downloaded_file(installation, page):
     page.locator("main").get_by_role("link", name="Review", exact=True).click()
     expect(page.locator(".evidence")).to_contain_text("manual.md")
     press(page, "1")
-    expect(page.locator("#said")).to_contain_text("left is better")
+    expect(page.locator("#said")).to_contain_text("answer 1 is better")
 
     page.get_by_role("link", name="Exports").click()
     page.get_by_role("button", name="Export").click()
