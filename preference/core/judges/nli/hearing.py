@@ -57,8 +57,8 @@ def hear(difference: Difference) -> Asking[Opinion]:
                 second_unsupported=unsupported,
                 rationale=f"The passages support one answer, and not this of the other: {fault}",
             )
-        if min(map(min, scores)) > SETTLED:
-            break  # both are supported, and more evidence wouldn't take that away
+        if _is_settled(scores, side, look):
+            break
     whole = seen.get(READING) or seen[GLANCE]
     lead = _lead(whole) + _lead(seen.get(CLAUSES, []))
     first, second = (
@@ -94,7 +94,7 @@ def _fault(contrasts: list[Contrast], scores: Scores, side: int, look: Look) -> 
         return ""
     for contrast, score in zip(contrasts, scores, strict=True):
         winner, loser = contrast[side], contrast[1 - side]
-        if score[1 - side] >= min(look.loser_under, score[side] - GAP):
+        if not _falls_short(score, side, look):
             continue
         if not are_related(winner, loser) and loser.evidence.share_mentioned(loser.text) == 1:
             continue  # the model doubts many a true instruction, and here no rival shows that it could tell
@@ -108,6 +108,18 @@ def _fault(contrasts: list[Contrast], scores: Scores, side: int, look: Look) -> 
         if fails:
             return loser.text
     return ""
+
+
+def _is_settled(scores: Scores, side: int, look: Look) -> bool:
+    """Whether a further look would be wasted."""
+    both_supported = min(map(min, scores)) > SETTLED
+    # The only difference was wide enough, so it failed as a rewording, and would again.
+    reworded = len(scores) == 1 and scores[0][side] > look.winner_over and _falls_short(scores[0], side, look)
+    return both_supported or reworded
+
+
+def _falls_short(score: tuple[float, float], side: int, look: Look) -> bool:
+    return score[1 - side] < min(look.loser_under, score[side] - GAP)
 
 
 def _clauses_may_decide(contrasts: list[Contrast], whole: Scores, side: int) -> bool:
