@@ -126,6 +126,7 @@ ANSWER = "Yeast turns sugar into ethanol within 48 hours."
     [
         ("ethanol", "C2H5OH", "only rewords"),
         ("48 hours", "two days", "only rewords"),
+        ("sugar", "sugar turns sugar", "only rewords"),
         ("4", "7", "one place"),
         ("methanol", "water", "one place"),
         (ANSWER, "Bread rises best in a warm kitchen.", "whole answer"),

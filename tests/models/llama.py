@@ -61,7 +61,7 @@ def serving(model):
         port = probe.getsockname()[1]
     command = [server_program(), "-m", gguf(model), "--host", "127.0.0.1", "--port", str(port), "-c", "8192"]
     # Its threads spin while they wait for each other, so on a busy machine one is faster than two.
-    command += ["--threads", str(max(1, (os.cpu_count() or 1) // 2))]
+    command += ["--seed", "1", "--threads", str(max(1, (os.cpu_count() or 1) // 2))]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
         try:
             _wait_for(f"http://127.0.0.1:{port}/health", server)

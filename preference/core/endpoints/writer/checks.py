@@ -19,7 +19,7 @@ _LOOSE_PRONOUN = re.compile(
     r"(?i)^(?:\w+ ){0,3}(?:is|are|was|were|do|does|did|can) (?:it(?! \w+ to )|they|he|she)\b|\bth(?:is|ese)\b"
 )
 # Greek asks with a semicolon, and Japanese and Thai need no mark.
-_ASKS = re.compile(r"[?？؟\u037e՞]|;$|か。|[\u0e00-\u0e7f]")
+_ASKS = re.compile(r"[?？؟\u037e;]\W*$|՞|か。$|[\u0e00-\u0e7f]")
 _LONGEST = 90
 # The share of an answer's own terms that its passage must have. The rest is rewording.
 _SUPPORTED = 0.6
@@ -41,7 +41,7 @@ def checked_question(question: str) -> str:
 
 def checked_sentence(answer: str) -> str:
     """Without the model's own citations, since code numbers the passages."""
-    answer = " ".join(CITATION.sub("", answer).split())
+    answer = " ".join(CITATION.sub("", answer).split()).replace(" 。", "。")
     if approximate_tokens(answer) > _LONGEST:
         raise Unusable("the answer is too long")
     # Thai ends a sentence with a space.
@@ -91,7 +91,9 @@ def edited(answer: str, change: Change, passages: list[Passage]) -> str:
         raise Unusable("the edit doesn't fit one place of the answer")
     wrong = checked_sentence(replaced(answer, *places[0].span(), change.replace))
     before, after = terms_of(answer), terms_of(wrong)
-    if before == after or set(after) | {NOT} < set(before) | {NOT} or _are_aliases(change, passages):
+    drops_words = set(after) | {NOT} < set(before) | {NOT}
+    repeats_words = set(after) == set(before) and len(after) > len(before)
+    if before == after or drops_words or repeats_words or _are_aliases(change, passages):
         raise Unusable("the edit only rewords the answer")
     if 3 * len(set(before) & set(after)) < len(set(before)):
         raise Unusable("the edit rewrites the whole answer")
