@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from multiprocessing import parent_process
 from multiprocessing.process import BaseProcess
 
-GRACE_SECONDS = 3
+GRACE_SECONDS = 2
 
 
 def cores() -> int:

@@ -74,7 +74,7 @@ def test_stopping_in_mid_run_is_quick_and_the_next_start_finishes_the_run(instal
     os.killpg(server.pid, number)
     assert server.wait(5) == 0
     assert_gone(children, seconds=5 - (time.monotonic() - began))
-    assert "Traceback" not in server.log.read_text()
+    assert server.log.read_text().endswith("Ctrl-C stops it.\n")
     assert count(installation, "preference_job")
 
     installation.serve()

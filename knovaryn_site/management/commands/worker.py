@@ -1,3 +1,4 @@
+import logging
 import os
 import signal
 import warnings
@@ -34,6 +35,7 @@ class Command(ProductCommand):
 
         def stop(*_: object) -> NoReturn:
             """At once. The jobs go back to the database, and Celery's own shutdown can hang."""
+            logging.disable()  # the pool would report each killed process
             with dispatcher.turn:  # also keeps the pool from forking a replacement
                 for process in active_children():
                     with suppress(ProcessLookupError):
