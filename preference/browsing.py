@@ -70,6 +70,11 @@ class Filters(BaseModel):
     def given(self) -> dict[str, object]:
         return self.model_dump(mode="json", exclude_defaults=True)
 
+    @property
+    def order(self) -> str:
+        """The column to list by. The text index gives revisions, so a search is quickest in their order."""
+        return "revision_id" if self.q else "pk"
+
     def pairs(self, project: Project) -> PairQuerySet:
         exact = ("state", "defect", "margin", "run", "document", "split", "ruling", "gold")
         pairs = project.pairs.filter(
@@ -115,5 +120,5 @@ class Filters(BaseModel):
             facet = next(iter(facets), "ruling")
             counts = tallies.Counts(scope, facet).by(facet, *states)
             return counts[str(given[facet]).replace("none", "")] if facets else counts.total(), True
-        count = self.pairs(project).values("pk")[: COUNTED_UP_TO + 1].count()
+        count = self.pairs(project).order_by(f"-{self.order}").values("pk")[: COUNTED_UP_TO + 1].count()
         return min(count, COUNTED_UP_TO), count <= COUNTED_UP_TO

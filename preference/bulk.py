@@ -1,11 +1,13 @@
 """Plain SQL for the hot paths, where the ORM takes longer to build a query than it takes to run."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import datetime
 from itertools import chain, islice
 from typing import Any, TypeVar
 
 import orjson
+from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import Model, QuerySet
 
@@ -78,7 +80,7 @@ def select(query: str, *values: object) -> list[Any]:
 
 def stream(rows: "QuerySet[Any, Any]", size: int) -> Iterator[Sequence[Any]]:
     """A `values_list` in batches, as the driver gives them: on SQLite, booleans stay 0 and 1."""
-    with connection.chunked_cursor() as cursor:
+    with suppress(EmptyResultSet), connection.chunked_cursor() as cursor:
         cursor.execute(*rows.query.sql_with_params())
         while batch := cursor.fetchmany(size):
             yield batch

@@ -32,6 +32,7 @@ class JudgesForm(PlainForm):
 
 
 class GenerateForm(JudgesForm):
+    field_order = ("amount", "goal", "seed", "judges")
     amount = forms.IntegerField(label="How many", min_value=1, max_value=10_000_000, initial=200)
     goal = forms.ChoiceField(
         label="Counting", choices=[("pairs", "candidates"), ("approved", "approved pairs")]

@@ -1,7 +1,7 @@
 """Running counts of pairs by facet. They change in the transaction that changes the pairs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from django.db import connection
@@ -13,6 +13,7 @@ from preference.core.schemas import State
 from preference.models import Pair, Project, Run, Tally
 
 Key = tuple[int, str, str, str]
+DEFECT_DOCUMENT = "defect_document"  # so many values that it is read only by name
 BINS_PER_UNIT = 20
 # The first and last bin of each histogram; they also take what lies beyond them.
 HISTOGRAMS = {"length_ratio": (9, 40), "artifact_resistance": (0, 19), "preference_signal": (0, 19)}
@@ -30,8 +31,13 @@ def keys_of(pair: Pair) -> list[Key]:
 
 def _facets(pair: Pair) -> list[tuple[str, str]]:
     facets = [("defect", pair.defect), ("margin", pair.margin), ("ruling", pair.ruling)]
+    if pair.margin:
+        facets.append(("defect_margin", f"{pair.defect}:{pair.margin}"))
     if pair.document_id:
-        facets.append(("document", str(pair.document_id)))
+        facets += [
+            ("document", str(pair.document_id)),
+            (DEFECT_DOCUMENT, f"{pair.defect}:{pair.document_id}"),
+        ]
     if pair.audit_result:
         facets.append(("audit_result", pair.audit_result))
     if pair.state == "checking":
@@ -65,12 +71,13 @@ def record(after: Counter[Key], before: Counter[Key] | None = None) -> None:
 class Counts:
     """The tallies of a project or of one run."""
 
-    def __init__(self, scope: Project | Run, *facets: str) -> None:
+    def __init__(self, scope: Project | Run, *facets: str, values: Sequence[str] | None = None) -> None:
         rows = Tally.objects.filter(
             **{"run" if isinstance(scope, Run) else "run__project": scope}, count__gt=0
         )
-        if facets:
-            rows = rows.filter(facet__in=["ruling", *facets])
+        rows = rows.filter(facet__in=["ruling", *facets]) if facets else rows.exclude(facet=DEFECT_DOCUMENT)
+        if values is not None:
+            rows = rows.filter(value__in=values)
         self._facets: dict[str, dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
         for facet, value, state, number in rows.values_list("facet", "value", "state").annotate(Sum("count")):
             self._facets[facet][value][state] = int(number)

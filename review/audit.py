@@ -1,6 +1,6 @@
 """What a project or run teaches, how much of it is wrong, and what to do next."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -17,6 +17,7 @@ from preference.models import BlindResult, JudgeScore, Pair, Project, Run, Span
 from review.models import ProbeResult
 
 PROBE_SAMPLE = 4000
+DETAILED_DOCUMENTS = 20
 
 
 def report(project: Project, run: Run | None = None) -> dict[str, Any]:
@@ -39,6 +40,7 @@ def report(project: Project, run: Run | None = None) -> dict[str, Any]:
         "defects_by_state": _plain(counts.by_state("defect")),
         "defect_targets": _targets(run.policy.defects if run else project.policy.defects),
         "missing": {} if run else _missing(project, counts),
+        "defects_by_margin": _crossed(counts.by("defect_margin")),
         "margins_by_state": _plain(counts.by_state("margin")),
         "judged_margins": [
             {"expected": expected, "judged": judged, "pairs": count, "far_apart": far_apart(expected, judged)}
@@ -58,6 +60,15 @@ def report(project: Project, run: Run | None = None) -> dict[str, Any]:
 
 def _plain(by_state: dict[str, Counter[str]]) -> dict[str, dict[str, int]]:
     return {value or "none": dict(states) for value, states in by_state.items()}
+
+
+def _crossed(counts: Counter[str]) -> dict[str, dict[str, int]]:
+    """From counts by "defect:other" to counts by defect, then by the other."""
+    table = defaultdict[str, dict[str, int]](dict)
+    for key, count in counts.items():
+        defect, _, other = key.partition(":")
+        table[defect or "none"][other] = count
+    return dict(table)
 
 
 def _targets(weights: dict[Defect, float]) -> dict[str, float]:
@@ -95,13 +106,13 @@ def _judges(project: Project, run: Run | None) -> dict[str, dict[str, int]]:
 
 
 def _documents(project: Project, run: Run | None, counts: tallies.Counts) -> list[dict[str, Any]]:
-    """Those with the most text that has no pairs come first."""
+    """Those with the most text that has no pairs come first, and the first have their defects too."""
     documents = project.documents.filter(withdrawn=False)
     unused = dict(
         Span.objects.filter(document__in=documents, pairs=0).values_list("document").annotate(Count("pk"))
     )
-    by_state = counts.by_state("document")
-    rows = [
+    by_state, within = counts.by_state("document"), set(run.options.get("documents", [])) if run else None
+    rows: list[dict[str, Any]] = [
         {
             "id": pk,
             "name": name,
@@ -110,10 +121,14 @@ def _documents(project: Project, run: Run | None, counts: tallies.Counts) -> lis
             "states": dict(by_state[str(pk)]),
         }
         for pk, name, spans in documents.values_list("pk", "name", "span_count")
+        if within is None or pk in within
     ]
-    within = set(run.options.get("documents", [])) if run else None
-    rows = [row for row in rows if within is None or row["id"] in within]
-    return sorted(rows, key=lambda row: (-unused.get(int(str(row["id"])), 0), str(row["name"])))
+    rows.sort(key=lambda row: (-row["unused_spans"], row["name"]))
+    keys = [f"{defect}:{row['id']}" for row in rows[:DETAILED_DOCUMENTS] for defect in Defect]
+    crossed = tallies.Counts(run or project, tallies.DEFECT_DOCUMENT, values=keys).by(tallies.DEFECT_DOCUMENT)
+    for row in rows[:DETAILED_DOCUMENTS]:
+        row["defects"] = {defect.value: crossed[f"{defect}:{row['id']}"] for defect in Defect}
+    return rows
 
 
 def probe(project: Project, run: Run | None = None) -> dict[str, Any]:

@@ -64,6 +64,8 @@ function shown() {
   say(dataset.said);
   document.getElementById("done").textContent = dataset.done;
   const step = card().querySelector(".step");
+  const news = step ?? card().querySelector(".asked, .empty");
+  document.getElementById("announced").textContent = news.textContent.slice(0, 400);
   for (const button of workspace.querySelectorAll(".verdicts button")) {
     const what = button.dataset.action ?? button.dataset.open;
     const aboutLast = what === "undo" || what === "why";

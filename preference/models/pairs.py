@@ -39,7 +39,9 @@ class Pair(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, db_index=False)
     run = models.ForeignKey(Run, models.CASCADE, db_index=False, related_name="pairs")
     position = models.BigIntegerField()  # its order in the run, whichever worker finished first
-    revision = models.OneToOneField("Revision", models.DO_NOTHING, db_constraint=False, related_name="+")
+    revision = models.ForeignKey(
+        "Revision", models.DO_NOTHING, db_constraint=False, db_index=False, related_name="+"
+    )
     document = models.ForeignKey(Document, models.CASCADE, null=True, db_index=False, related_name="pairs")
     identity = models.BigIntegerField()  # the engine's key or the imported record's digest
     fingerprint = models.BigIntegerField()  # of the current text; `^ 1` is that of the opposite preference
@@ -78,9 +80,10 @@ class Pair(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["project", "identity"], name="one_pair_an_identity"),
+            models.UniqueConstraint(fields=["project", "revision"], name="one_pair_a_revision"),
         ]
         indexes = [
-            models.Index(fields=["project", "id"], name="pair_project"),
+            models.Index(fields=["project", "id", "reasons"], name="pair_project"),
             models.Index(fields=["run", "position"], name="pair_position"),
             models.Index(fields=["project", "fingerprint"], name="pair_fingerprint"),
             models.Index(fields=["project", "state", "id"], name="pair_state"),

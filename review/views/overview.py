@@ -6,10 +6,9 @@ from django.views.decorators.http import require_POST
 
 from preference.access import Request, lead_required, member_required
 from preference.browsing import Filters
+from preference.core.schemas import Margin
 from preference.models import Project, Run
 from review import audit, charts
-
-LISTED_DOCUMENTS = 12
 
 
 def _scope(request: Request, project: Project) -> Run | None:
@@ -24,7 +23,7 @@ def overview(request: Request, project: Project) -> HttpResponse:
     run = _scope(request, project)
     report, policy = audit.report(project, run), (run or project).policy
     runs = project.runs.only("kind", "state", "project").order_by("-pk")
-    documents = report["documents"][:LISTED_DOCUMENTS]
+    documents = report["documents"][: audit.DETAILED_DOCUMENTS]
     context = {
         "project": project,
         "run": run,
@@ -34,6 +33,7 @@ def overview(request: Request, project: Project) -> HttpResponse:
         "funnel": charts.stack(report["states"], report["pairs"]),
         "reasons": _stacks(report["reasons_by_state"]),
         "defects": _stacks({name: {} for name in report["defect_targets"]} | report["defects_by_state"]),
+        "margin_names": list(Margin),
         "labelled": sum(report["defects"].values()),
         "margins": _stacks(report["margins_by_state"]),
         "documents": [(row, charts.stack(row["states"], _most(documents))) for row in documents],

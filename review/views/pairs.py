@@ -34,9 +34,9 @@ def _number(text: str | None) -> int:
 @lead_required
 def browse(request: Request, project: Project) -> HttpResponse:
     filters = Filters.read(request.GET.dict())
-    pairs = filters.pairs(project).order_by("-pk")
+    pairs = filters.pairs(project).order_by(f"-{filters.order}")
     if before := _number(request.GET.get("before")):
-        pairs = pairs.filter(pk__lt=before)
+        pairs = pairs.filter(**{f"{filters.order}__lt": before})
     rows = list(
         pairs.values("pk", "revision_id", "state", "reasons", "defect", "preference_signal")[: PAGE + 1]
     )
@@ -50,7 +50,7 @@ def browse(request: Request, project: Project) -> HttpResponse:
         "filters": filters.given,
         "query": urlencode(filters.given),
         "rows": [(row, codes(row["reasons"]), *beginnings[row["revision_id"]]) for row in rows[:PAGE]],
-        "older": rows[PAGE - 1]["pk"] if len(rows) > PAGE else None,
+        "older": rows[PAGE - 1][filters.order] if len(rows) > PAGE else None,
         "count": count,
         "exact": exact,
         "defects": list(Defect),
@@ -94,6 +94,8 @@ def pair_page(request: Request, project: Project, pk: int) -> HttpResponse:
             messages.error(request, str(error))
             pair.refresh_from_db()
             draft = request.POST if "chosen" in request.POST else None
+    # This page shows the label, so a vote that the lead has yet to cast or may undo is no longer blind.
+    pair.assignments.filter(user=request.user, revealed=False).update(revealed=True)
     revision = pair.revision
     context = {
         "project": project,

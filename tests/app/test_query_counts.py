@@ -29,7 +29,7 @@ def test_a_vote_with_the_next_card(filled, first, django_assert_max_num_queries)
     assert len(queries(captured)) == 18
 
 
-@pytest.mark.parametrize(("path", "count"), [("", 9), ("pairs/?state=in_review", 8), ("pairs/?q=lake", 8)])
+@pytest.mark.parametrize(("path", "count"), [("", 10), ("pairs/?state=in_review", 8), ("pairs/?q=lake", 8)])
 def test_a_leads_page(filled, lead, django_assert_num_queries, path, count):
     with django_assert_num_queries(count):
         lead.get(lead.home + path)
