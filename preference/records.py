@@ -16,7 +16,7 @@ from preference.core.schemas import Message
 from preference.models import Pair
 from preference.models.pairs import messages_of
 
-BATCH = 1000
+BATCH = 200  # few enough to stay in the processor's cache
 PAIR_FIELDS = (
     "pk", "revision_id", "run_id", "document_id", "source", "split", "state", "reasons", "ruling", "defect",
     "margin", "length_ratio", "artifact_resistance", "preference_signal", "partner_id", "is_counterweight",

@@ -70,7 +70,7 @@ def _write_rows(job: Job, folder: Path) -> dict[str, Any]:
                 if record.id not in dropped:
                     writer.add(record)
             writer.flush()
-        writer.flush(at_least=0)
+        writer.flush(last=True)
 
     left_out = writer.left_out + Counter({f"dropped to balance {cue}": count for cue, count in cues.items()})
     coupled = wanted(project, choices).exclude(partner=None)

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from contextlib import ExitStack
+from operator import itemgetter
 from pathlib import Path
 from random import Random
 from typing import IO, Any
@@ -17,7 +18,7 @@ from preference.records import Record
 
 SIDE_FILE = "provenance.jsonl"
 PROBE_SAMPLE = 1500
-SHUFFLE_ROWS = 2000
+SHUFFLE_ROWS = 1000
 LABELS: dict[str, tuple[bool, bool]] = {Ruling.BOTH_GOOD: (True, True), Ruling.BOTH_BAD: (False, False)}
 # Readers that split on every Unicode line break would cut a row at these.
 LINE_BREAKS = [(mark.encode(), f"\\u{ord(mark):04x}".encode()) for mark in "\x85\u2028\u2029"]
@@ -39,6 +40,7 @@ class Writer(ExitStack):
         self._files: dict[str, IO[bytes]] = {}
         self._tables: dict[str, Any] = {}
         self._rng = Random(0)
+        self._rows_at_once = 2000 if self.parquet else 1  # each write is a row group
 
     def add(self, record: Record) -> None:
         prompt, answers = record.prompt(), record.answers()
@@ -64,17 +66,18 @@ class Writer(ExitStack):
         if len(self.sample) < PROBE_SAMPLE and record.ruling not in LABELS:
             self.sample.append(record)
 
-    def flush(self, at_least: int = SHUFFLE_ROWS) -> None:
-        """Half of what waits stays behind until the end, so that the last shuffle has rows to work with."""
+    def flush(self, last: bool = False) -> None:
         for split, lines in self._waiting.items():
-            if len(lines) < max(1, at_least):
-                continue
-            keep = min(at_least // 2, 200)
-            lines, self._waiting[split] = lines[: len(lines) - keep], lines[len(lines) - keep :]
-            if self.format.labelled_row:
-                lines = shuffled_apart(lines, lambda line: line[0], self._rng, self._last_prompt.get(split))
+            if self.format.labelled_row and lines and (last or len(lines) >= 2 * SHUFFLE_ROWS):
+                # Some rows stay behind, so that the last shuffle has enough to work with.
+                cut = len(lines) if last else len(lines) - SHUFFLE_ROWS
+                lines, self._waiting[split] = lines[:cut], lines[cut:]
+                lines = shuffled_apart(lines, itemgetter(0), self._rng, self._last_prompt.get(split))
                 self._last_prompt[split] = lines[-1][0]
-            self._write(split, lines)
+                self._write(split, lines)
+            elif self.format.pair_row and lines and (last or len(lines) >= self._rows_at_once):
+                self._waiting[split] = []
+                self._write(split, lines)
 
     def _write(self, split: str, lines: list[Line]) -> None:
         name, first = f"{split}.jsonl", self.rows[split] + 1
@@ -96,7 +99,7 @@ class Writer(ExitStack):
     def _append(self, name: str, values: list[dict[str, Any]]) -> None:
         if name not in self._files:
             self._files[name] = self.enter_context((self.folder / name).open("wb", buffering=2**20))
-        self._files[name].writelines([_line(value) for value in values])
+        self._files[name].writelines(map(_line, values))
 
 
 def _line(value: dict[str, Any]) -> bytes:

@@ -17,9 +17,9 @@ TEMPLATE_TOKENS_A_TURN = 5
 def is_cut_before_difference(prompt: Turns, chosen: str, rejected: str) -> bool:
     texts = [turn["content"] for turn in prompt] + [chosen[: Prefix.similarity(chosen, rejected)]]
     room = DEFAULT_MAX_LENGTH - TEMPLATE_TOKENS_A_TURN * len(texts)
-    text = " ".join(texts)
     # Even dense code and figures take two bytes a token, so most rows need no count.
-    return len(text.encode()) >= 2 * room and approximate_tokens(text) >= room
+    size = sum([len(text if text.isascii() else text.encode()) for text in texts])
+    return size >= 2 * room and approximate_tokens(" ".join(texts)) >= room
 
 
 def kto_weights(desirable: int, undesirable: int) -> dict[str, float]:
