@@ -102,7 +102,7 @@ def _claim(project: Project, user: User, within: str) -> Assignment | None:
     def unseen(rest: str) -> list[Any]:
         return bulk.select(f"{UNSEEN}{within} AND {rest}", user.pk)
 
-    first = "pair.seats > pair.taken AND pair.priority >= {:d} ORDER BY pair.priority LIMIT 1"
+    first = "pair.seats > pair.taken AND pair.priority >= {:d} ORDER BY pair.priority, pair.id LIMIT 1"
     lot = random.random()
     found = unseen(first.format(AUDIT_PRIORITY)) if lot < AUDIT_SHARE else []
     if not (found := found or unseen(first.format(0))):

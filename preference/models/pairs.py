@@ -89,8 +89,8 @@ class Pair(models.Model):
             models.Index(fields=["project", "state", "id"], name="pair_state"),
             models.Index(fields=["project", "defect", "id"], name="pair_defect"),
             models.Index(fields=["document"], name="pair_document", condition=Q(document__isnull=False)),
-            models.Index(fields=["project", "priority"], name="pair_queue", condition=HAS_OPEN_SEAT),
-            models.Index(fields=["run", "priority"], name="pair_run_queue", condition=HAS_OPEN_SEAT),
+            models.Index(fields=["project", "priority", "id"], name="pair_queue", condition=HAS_OPEN_SEAT),
+            models.Index(fields=["run", "priority", "id"], name="pair_run_queue", condition=HAS_OPEN_SEAT),
             models.Index(fields=["project"], name="pair_gold", condition=Q(gold=True)),
         ]
 

@@ -119,8 +119,8 @@ def test_budget_is_never_passed_and_leaves_room_to_judge(project):
 
 
 def test_concurrency_limit_holds_across_jobs(project, model_server):
-    model_server.latency = 0.03
-    run = start(project, 40, judges=["rules"], concurrency=3)
+    model_server.latency = 0.25
+    run = start(project, 24, judges=["rules"], concurrency=3)
     jobs.perform(run.jobs.get().pk)
 
     def work(job):
