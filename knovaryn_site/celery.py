@@ -8,7 +8,8 @@ from preference import jobs
 app = Celery("knovaryn")
 app.conf.update(
     broker_url=settings.REDIS_URL or "memory://localhost/",
-    broker_transport_options={} if settings.REDIS_URL else {"polling_interval": 0.02},
+    # An acknowledgement that Redis missed would block the worker for good, and the database needs none.
+    broker_transport_options={"ack_emulation": False} if settings.REDIS_URL else {"polling_interval": 0.02},
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     task_default_queue="knovaryn",

@@ -105,9 +105,11 @@ def test_run_finishes_when_redis_restarts_empty(installation, redis):
     command = installation.start("import", "docs", rows_file(installation, MANY))
     wait_until_mid_run(installation)
     redis.stop()
-    time.sleep(1)
-    assert count(installation, "preference_job")
+    eventually(lambda: not count(installation, "preference_job WHERE state = 'running'"))
+    time.sleep(0.5)
+    left = count(installation, "preference_job")
     redis.start()
+    assert left
     assert command.wait(60) == 0
     assert_all_routed_once(installation, MANY)
 
