@@ -197,6 +197,8 @@ def _draft(row: ImportedPair) -> intake.Draft:
 
 def _split_keys(row: ImportedPair) -> list[int]:
     """Its source first, then each text that must not be in two splits."""
-    texts = row.evidence or ["\n".join(turn["content"] for turn in row.prompt if turn["role"] != "system")]
+    texts = list(row.evidence)
+    if not lacks_passages(row.prompt, row.evidence):
+        texts.append("\n".join(turn["content"] for turn in row.prompt if turn["role"] != "system"))
     keys = [splits.text_key(text) for text in texts]
     return [digest("group", row.group), *keys] if row.group else keys

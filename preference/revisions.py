@@ -14,20 +14,26 @@ from preference.core.schemas import Message, State
 from preference.models import Pair, Revision
 
 
-def edit(pair: Pair, based_on: int, chosen: str, rejected: str, by: User) -> None:
-    """Each text replaces the last turn of its answer. `based_on` is the revision that the person saw."""
+def edit(
+    pair: Pair, based_on: int, chosen: str, rejected: str, by: User, upheld: bool = False, **fields: Any
+) -> None:
+    """`based_on` is the revision that the person saw, and `upheld` says that its review ended in favour."""
     if pair.revision_id != based_on:
         raise UserError("Somebody else changed this pair first, so your edit was not saved.")
-    old = pair.revision
-    before = (old.chosen_messages, old.rejected_messages)
-    after = [_retyped(turns, text) for turns, text in zip(before, (chosen, rejected), strict=True)]
-    if after == list(before):
-        raise UserError("Nothing was changed.")
+    turns = edited(pair.revision, chosen, rejected)
     # A doubt that people raised isn't put to rest by a judge.
-    ruling = (
-        Ruling.REVIEW if pair.ruling in (Ruling.DISPUTED, Ruling.BOTH_GOOD, Ruling.BOTH_BAD) else Ruling.NONE
-    )
-    _revise(pair, after[0], after[1], by=by, action="edited", ruling=ruling.value, cleared=0)
+    in_doubt = not upheld and pair.ruling not in (Ruling.NONE, Ruling.CONFIRMED, Ruling.DROPPED)
+    ruling = Ruling.REVIEW if in_doubt else Ruling.NONE
+    _revise(pair, *turns, by=by, action="edited", ruling=ruling.value, cleared=0, **fields)
+
+
+def edited(revision: Revision, chosen: str, rejected: str) -> tuple[list[Message], list[Message]]:
+    """Each text replaces the last turn of its answer."""
+    before = (revision.chosen_messages, revision.rejected_messages)
+    after = (_retyped(before[0], chosen), _retyped(before[1], rejected))
+    if after == before:
+        raise UserError("Nothing was changed.")
+    return after
 
 
 def _retyped(turns: list[Message], text: str) -> list[Message]:
@@ -41,10 +47,10 @@ def _retyped(turns: list[Message], text: str) -> list[Message]:
     return [*turns[:-1], {"role": turns[-1]["role"], "content": typed(text)}]
 
 
-def swap(pair: Pair, by: User, cleared: int) -> None:
+def swap(pair: Pair, by: User, **fields: Any) -> None:
     """People prefer the other answer. The defect label was about the old loser, so it goes."""
     old = pair.revision
-    fields = {"defect": "", "margin": "", "ruling": Ruling.CONFIRMED.value, "cleared": cleared}
+    fields |= {"defect": "", "margin": "", "ruling": Ruling.CONFIRMED.value}
     _revise(pair, old.rejected_messages, old.chosen_messages, by=by, action="swapped", **fields)
 
 

@@ -68,14 +68,15 @@ def start_undo(run: Run) -> None:
 def undo_selection(job: Job) -> None:
     """A pair that somebody has decided on since keeps that decision."""
     run = job.run
-    ahead = Decision.objects.filter(run=run).order_by("pk")
+    ahead = Decision.objects.filter(run=run).exclude(action="undone").order_by("pk")
+    undone = run.project.runs.filter(kind=Run.Kind.SELECTION, options__undone=True).exclude(pk=run.pk)
     while decisions := list(ahead.filter(pk__gt=job.payload["after"])[:BATCH]):
         with jobs.storing(job):
             by_people = Decision.objects.filter(pair__in=[d.pair_id for d in decisions], by__isnull=False)
-            latest = dict(by_people.values_list("pair").annotate(Max("pk")))
+            latest = dict(by_people.exclude(run__in=undone).values_list("pair").annotate(Max("pk")))
             own = {d.pair_id: d for d in decisions if latest[d.pair_id] == d.pk}
             pairs = list(Pair.objects.filter(pk__in=own))
-            with states.changing(pairs, "undone", run.started_by, f"{run} was undone."):
+            with states.changing(pairs, "undone", run.started_by, f"{run} was undone.", run):
                 for pair in pairs:
                     states.take_back(pair, [own[pair.pk]])
             runs.add_counts(run, "progress", {"undone": len(pairs), "kept": len(decisions) - len(pairs)})

@@ -7,7 +7,7 @@ from preference import bulk, states
 from preference.core.errors import UserError
 from preference.core.reasons import Reason
 from preference.database import writing
-from preference.models import Document, Evidence, Pair, Span
+from preference.models import Decision, Document, Evidence, Pair, Span
 
 WITHDRAWN = int(Reason.WITHDRAWN)
 
@@ -20,11 +20,20 @@ def withdraw(document: Document, by: User | None) -> int:
 def restore(document: Document, by: User | None) -> int:
     if document.replaced_by and not document.replaced_by.withdrawn:
         raise UserError(f"It was replaced by {document.replaced_by.name}. Withdraw that version first.")
+    if document.replaced_by:
+        _move_unchanged(document.replaced_by, document)
+        Document.objects.filter(pk=document.pk).update(replaced_by=None)
     return _set_withdrawn(document, False, by, f"{document.name} was restored.")
 
 
 def replace(old: Document, new: Document, by: User | None) -> int:
     """Pairs move to the new version where their spans are unchanged; the others are withdrawn."""
+    _move_unchanged(old, new)
+    Document.objects.filter(pk=old.pk).update(replaced_by=new)
+    return _set_withdrawn(old, True, by, f"A passage changed when {old.name} was replaced.")
+
+
+def _move_unchanged(old: Document, new: Document) -> None:
     unchanged = dict(new.spans.values_list("text", "pk"))
     for spans in bulk.batches(list(old.spans.values_list("pk", "text", "pairs")), 100):
         with writing(old.project_id):
@@ -40,8 +49,6 @@ def replace(old: Document, new: Document, by: User | None) -> int:
             with states.changing(pairs, "moved", note=f"Its passages are unchanged in {new.name}."):
                 for pair in pairs:
                     pair.document_id = new.pk
-    Document.objects.filter(pk=old.pk).update(replaced_by=new)
-    return _set_withdrawn(old, True, by, f"A passage changed when {old.name} was replaced.")
 
 
 def _batched(pairs: QuerySet[Pair]) -> list[list[int]]:
@@ -57,7 +64,15 @@ def _set_withdrawn(document: Document, withdrawn: bool, by: User | None, note: s
             pairs = list(Pair.objects.filter(pk__in=ids))
             gone = Evidence.objects.filter(pair__in=ids, span__document__withdrawn=True)
             held = set(gone.values_list("pair", flat=True))
+            withdrawals = Decision.objects.filter(pair__in=ids, action="withdrawn", before__has_key="flags")
+            earlier = dict(withdrawals.order_by("pk").values_list("pair", "before"))
             with states.changing(pairs, "withdrawn" if withdrawn else "restored", by, note):
                 for pair in pairs:
-                    pair.flags = pair.flags | WITHDRAWN if pair.pk in held else pair.flags & ~WITHDRAWN
+                    if pair.pk in held:
+                        pair.flags |= WITHDRAWN
+                    elif pair.flags & WITHDRAWN:
+                        pair.flags &= ~WITHDRAWN
+                        # Rejection took its seats and its gold mark.
+                        lost = earlier.get(pair.pk, {})
+                        pair.seats, pair.gold = lost.get("seats", 0), lost.get("gold", False)
     return sum(map(len, batches))

@@ -9,6 +9,8 @@ from preference.core.routing import ABOUT_PREFERENCE, HARD, Ruling
 from preference.core.schemas import Defect, State
 from preference.database import writing
 from preference.models import Pair
+from review import settling
+from review.models import VOTES, Assignment, Verdict
 
 ACTIONS = {
     "approve": "approved",
@@ -37,11 +39,35 @@ def decide(pair: Pair, seen: int, action: str, by: User, note: str = "", defect:
             raise UserError(f"Nobody can lift {', '.join(faults)}. Edit the pair, or leave it rejected.")
         if action == "gold" and pair.state != State.APPROVED:
             raise UserError("Only an approved pair can be gold.")
+        if action == "approve" and (opposite := settling.approved_opposite(pair)):
+            raise UserError(
+                f"Pair {opposite} is approved with the opposite preference. Reject that one first."
+            )
+        result = _audit_result(pair, action)
         if action == "swap":
-            revisions.swap(pair, by, cleared=ABOUT_PREFERENCE | pair.cleared & ~Reason.UNGROUNDED.value)
+            revisions.swap(
+                pair,
+                by,
+                cleared=ABOUT_PREFERENCE | pair.cleared & ~Reason.UNGROUNDED.value,
+                audit_result=result,
+            )
             return
         with states.changing([pair], ACTIONS[action], by, note):
             _rule(pair, action, defect)
+            pair.audit_result = result
+
+
+def _audit_result(pair: Pair, action: str) -> str:
+    """An audited pair that a blind voter sent on is a likely error, so it must not drop out of the sample."""
+    audits = pair.assignments.filter(kind=Assignment.Kind.AUDIT)
+    verdicts = set(audits.values_list("blind_verdict", flat=True))
+    if (
+        Verdict.LEAD not in verdicts
+        or verdicts & set(VOTES)
+        or action in ("review", "relabel", "gold", "ungold")
+    ):
+        return pair.audit_result
+    return pair.audit_result or ("right" if action == "approve" else "wrong")
 
 
 def _rule(pair: Pair, action: str, defect: str) -> None:
@@ -64,4 +90,4 @@ def _rule(pair: Pair, action: str, defect: str) -> None:
 def edit(pair: Pair, seen: int, chosen: str, rejected: str, by: User) -> None:
     with writing(pair.project_id):
         pair.refresh_from_db()
-        revisions.edit(pair, seen, chosen, rejected, by)
+        revisions.edit(pair, seen, chosen, rejected, by, audit_result=_audit_result(pair, "edit"))

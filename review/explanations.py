@@ -8,9 +8,9 @@ from preference.glossary import REASONS
 from preference.models import Project
 from review.models import Assignment, Verdict
 
-# Audit and gold pairs get the same line as those that no judge could settle, so nobody can tell them apart.
-ROUTINE = "This pair was picked for a person's judgement of which answer is better."
-UNSPOKEN = int(Reason.AUDIT_SAMPLE | Reason.UNJUDGED)
+# Audit and gold pairs get the same line as those that no judge was sure of, so nobody can tell them apart.
+ROUTINE = "It was not left to the judges' scores alone, so a person was asked."
+UNSPOKEN = int(Reason.AUDIT_SAMPLE | Reason.UNJUDGED | Reason.WEAK_SIGNAL)
 
 
 @dataclass(frozen=True)

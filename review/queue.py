@@ -120,14 +120,33 @@ def _claim(project: Project, user: User, within: str) -> Assignment | None:
         return Assignment.objects.get(pk=earlier)
     if earlier:
         Assignment.objects.filter(pk=earlier).delete()
+    return _assign(project.pk, pair_id, revision_id, user, **lease)
+
+
+def note_seen(pair: Pair, user: User) -> None:
+    """The person has seen the label, so no vote of theirs on this pair is blind from here on."""
+    with writing(pair.project_id):
+        if not pair.assignments.filter(user=user).update(revealed=True):
+            _assign(
+                pair.project_id,
+                pair.pk,
+                pair.revision_id,
+                user,
+                status=Status.LAPSED,
+                shown_at=timezone.now(),
+                revealed=True,
+            )
+
+
+def _assign(project_id: int, pair_id: int, revision_id: int, user: User, **fields: Any) -> Assignment:
     return Assignment.objects.create(
-        project=project,
+        project_id=project_id,
         pair_id=pair_id,
         revision_id=revision_id,
         user_id=user.pk,
         token=secrets.token_hex(16),
         flipped=random.random() < 0.5,
-        **lease,
+        **fields,
     )
 
 
@@ -145,18 +164,19 @@ class Outlook:
 
     checking: int
     for_leads: int
-    for_voters: int
-    held_by_others: int
+    unseen: int  # open to votes, and not yet answered by this person
+    for_others: int
     total: int
 
 
 def outlook(project: Project, user: User) -> Outlook:
     counts = tallies.Counts(project, "waiting")
     states, for_leads = counts.states, counts.by("waiting").total()
+    answered = project.assignments.filter(user=user, voted_at__isnull=False, pair__seats__gt=0).count()
     return Outlook(
         checking=states["checking"],
         for_leads=for_leads,
-        for_voters=states["in_review"] + states["disputed"] - for_leads,
-        held_by_others=project.assignments.filter(leased_until__isnull=False).exclude(user=user).count(),
+        unseen=states["in_review"] + states["disputed"] - for_leads - answered,
+        for_others=answered,
         total=counts.total,
     )

@@ -9,6 +9,7 @@ from django.contrib.auth.models import User
 from preference import bulk, revisions, rulings, states
 from preference.core.reasons import Reason
 from preference.core.routing import ABOUT_PREFERENCE, OUT_OF_POLICY, SECOND_STEP, Ruling
+from preference.core.schemas import State
 from preference.models import BlindResult, Pair
 from review.models import VOTES, Assignment, Verdict
 
@@ -35,6 +36,8 @@ def settle(pair: Pair, by: User, action: str) -> None:
     against = verdicts == {Verdict.REJECTED}
     seats = max(pair.seats, VOTES_TO_SWAP) if against else pair.seats
     complete = len(votes) >= seats and all(vote.status == Status.VOTED for vote in votes)
+    lifted = pair.cleared & OUT_OF_POLICY if pair.reasons & OUT_OF_POLICY else 0
+    opposed = verdicts == {Verdict.CHOSEN} and complete and approved_opposite(pair) is not None
     dropped = any(vote.step == "drop" for vote in votes)
 
     with states.changing([pair], action, by):
@@ -42,7 +45,7 @@ def settle(pair: Pair, by: User, action: str) -> None:
         # A pair that people have begun on isn't taken from them by a later, stricter policy.
         pair.cleared |= OUT_OF_POLICY
         pair.seats = 0 if complete else seats
-        if len(verdicts) > 1 or against:
+        if len(verdicts) > 1 or against or (opposed and not dropped):
             pair.ruling = Ruling.DISPUTED.value
         elif not complete:
             pair.ruling = Ruling.REVIEW.value
@@ -55,7 +58,15 @@ def settle(pair: Pair, by: User, action: str) -> None:
             rulings.reject(pair)
     if against and complete and not dropped:
         # Whether the new winner is grounded is a new question.
-        revisions.swap(pair, by, cleared=ABOUT_PREFERENCE | kept & ~Reason.UNGROUNDED.value)
+        revisions.swap(pair, by, cleared=ABOUT_PREFERENCE | lifted | kept & ~Reason.UNGROUNDED.value)
+
+
+def approved_opposite(pair: Pair) -> int | None:
+    """The id of an approved pair with the same text and the opposite preference. Both must never be."""
+    if not pair.reasons & Reason.CONTRADICTION:
+        return None
+    opposite = Pair.objects.filter(project=pair.project_id, fingerprint=pair.fingerprint ^ 1)
+    return next((pk for pk, state in opposite.values_list("pk", "state") if state == State.APPROVED), None)
 
 
 def record_blind_votes(pair: Pair, assignments: Sequence[Assignment]) -> None:
@@ -65,7 +76,12 @@ def record_blind_votes(pair: Pair, assignments: Sequence[Assignment]) -> None:
         return 2 * sum(vote.blind_verdict == Verdict.CHOSEN for vote in votes) > len(votes)
 
     blind = [a for a in assignments if a.blind_verdict in VOTES and a.kind != Assignment.Kind.GOLD]
-    audits = [vote for vote in blind if vote.kind == Assignment.Kind.AUDIT]
+    # An audited pair that had to be edited was not right as it was approved.
+    audits = [
+        a
+        for a in assignments
+        if a.kind == Assignment.Kind.AUDIT and a.blind_verdict in (*VOTES, Verdict.EDIT)
+    ]
     first_text = [vote for vote in audits if vote.revision_id == min(vote.revision_id for vote in audits)]
     pair.audit_result = ("right" if upheld(first_text) else "wrong") if audits else ""
     if current := [vote for vote in blind if vote.revision_id == pair.revision_id]:

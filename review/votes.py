@@ -22,6 +22,9 @@ from review.models import VOTES, Assignment, Verdict
 Status = Assignment.Status
 Kind = Assignment.Kind
 UNDOABLE = 20
+CARD_ACTIONS = {
+    "voted", "kept", "dropped", "edited", "swapped", "relabelled", "sent to a lead", "second step lapsed",
+}  # fmt: skip
 CLOSING_FIELDS = (
     "status", "verdict", "blind_verdict", "revealed", "asked", "note", "voted_at", "seconds", "leased_until",
 )  # fmt: skip
@@ -120,14 +123,21 @@ def edit(project: Project, user: User, token: str, left: str, right: str) -> str
             raise UserError("That pair was settled or taken by somebody else, so your edit was not saved.")
         chosen, rejected = (right, left) if assignment.flipped else (left, right)
         if assignment.kind == Kind.GOLD:
+            revisions.edited(
+                assignment.revision, chosen, rejected
+            )  # refused like any other, or it would show
             assignment.note = f"Proposed an edit.\nChosen: {chosen}\nRejected: {rejected}".replace("\0", "")
+        # With the only vote wanted in favour, the edit is all that stood between the pair and approval.
+        upheld = assignment.verdict == Verdict.CHOSEN and pair.seats == 1
         if assignment.status == Status.STEP:
             assignment.status, assignment.leased_until = Status.VOTED, None
             assignment.save()
         else:
             _close(assignment, Verdict.EDIT, Status.PASSED)
         if assignment.kind != Kind.GOLD:
-            revisions.edit(pair, seen, chosen, rejected, user)
+            found_wrong = assignment.kind == Kind.AUDIT and assignment.blind_verdict == Verdict.EDIT
+            result = "wrong" if found_wrong else pair.audit_result
+            revisions.edit(pair, seen, chosen, rejected, user, upheld=upheld, audit_result=result)
         return "Your edit is saved, and will be checked."
 
 
@@ -158,8 +168,8 @@ def _reopen(assignment: Assignment, user: User) -> None:
     pair = assignment.pair
     pair.refresh_from_db()
     since = list(pair.decisions.filter(created_at__gte=assignment.voted_at, by__isnull=False).order_by("pk"))
-    refusal = UserError("Somebody has acted on that pair since, so it can't be undone. A lead can change it.")
-    if any(decision.by_id != user.pk for decision in since):
+    refusal = UserError("That pair has been acted on since, so it can't be undone. A lead can change it.")
+    if any(decision.by_id != user.pk or decision.action not in CARD_ACTIONS for decision in since):
         raise refusal
     # Whoever got a seat because of the vote, or the one that a skip freed, gives it back.
     for lease in pair.assignments.filter(status=Status.HELD) if since else ():
@@ -192,12 +202,9 @@ def relabel(project: Project, user: User, token: str, defect: Defect | None) -> 
         pair = assignment.pair
         if assignment.verdict not in VOTES or not assignment.revealed:
             raise UserError("Vote on a pair first. Then you can correct its label.")
-        if assignment.kind == Kind.GOLD:
-            assignment.note = f"Proposed the defect label {defect or 'none'}."
-            assignment.save(update_fields=["note"])
-        elif pair.revision_id != assignment.revision_id:
+        if pair.revision_id != assignment.revision_id:
             raise UserError("That pair has changed since your vote, so its label was left alone.")
-        elif pair.defect != (defect or ""):
+        if pair.defect != (defect or ""):
             with states.changing([pair], "relabelled", user, f"{pair.defect or 'none'} → {defect or 'none'}"):
                 pair.defect = defect.value if defect else ""
         return "The defect label is saved."

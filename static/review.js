@@ -5,7 +5,7 @@ const workspace = document.getElementById("workspace");
 const said = document.getElementById("said");
 const card = () => document.getElementById("card");
 
-// Nobody reads a pair this fast, so a second verdict within it is a slip of the finger.
+// Nobody reads a pair this fast, so a verdict this soon after a key or a new card is a slip of the finger.
 const DOUBLE_PRESS_MS = 250;
 const RETRY_MS = 2000;
 // An answer stays here until the server has it, so it outlives a reload or a new sign-in.
@@ -38,7 +38,8 @@ async function send(values, afterReload = false) {
   sending = true;
   sessionStorage.setItem(UNSENT, JSON.stringify(values));
   let reply = await nextCard("POST", values);
-  while (reply.status === 0 || reply.status >= 500) {
+  // The server's own error may be the database restarting, or may never pass.
+  for (let errors = 0; reply.status === 0 || reply.status > 500 || (reply.status === 500 && errors++ < 30); ) {
     say("Not saved yet: the server can't be reached. Trying again…", true);
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     reply = await nextCard("POST", values);
@@ -50,9 +51,11 @@ async function send(values, afterReload = false) {
   const dialog = document.querySelector("dialog[open]");
   if (reply.status === 200) {
     dialog?.close();
+    lastPress = performance.now();
     return shown();
   }
-  const problem = reply.status === 409 ? reply.responseText : "Not saved: you are no longer in this project.";
+  const cause = reply.status === 500 ? "the server keeps failing" : "you are no longer in this project";
+  const problem = reply.status === 409 ? reply.responseText : `Not saved: ${cause}.`;
   const place = dialog?.querySelector("[role=alert]");
   if (place) Object.assign(place, { hidden: false, textContent: problem });
   say(problem, true);
@@ -84,7 +87,7 @@ function shown() {
 function act(action) {
   const now = performance.now();
   const tooSoon = now - lastPress < DOUBLE_PRESS_MS && action !== "undo";
-  if (tooSoon) return say("That came too soon after your last key to count. This pair is still open.", true);
+  if (tooSoon) return say("That key came too soon to count. This pair is still open.", true);
   if (sending) return;
   lastPress = now;
   send({ action, card: action === "undo" ? card().dataset.last : card().dataset.token });

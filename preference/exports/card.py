@@ -77,7 +77,8 @@ def render(project: str, summary: dict[str, Any]) -> str:
         "## Defects",
         _table("The rejected answer's defect", "Pairs", summary["defects"]),
         "## Quality",
-        f"- Error rate of automatic approvals: {measures.error_rate_text(summary['error_rate'])}.\n"
+        "- Error rate of automatic approvals, in the whole project: "
+        f"{measures.error_rate_text(summary['error_rate'])}.\n"
         f"- Blind probe, how often a classifier wins without understanding the prompt: "
         f"{measures.probe_text(summary['blind_probe'])}.",
         "## Sources",

@@ -1,6 +1,7 @@
 """Which pairs an export takes."""
 
 from collections import Counter, defaultdict
+from typing import Any
 
 from django.db.models import Q
 from pydantic import BaseModel
@@ -12,11 +13,13 @@ from preference.core.reasons import Reason
 from preference.core.routing import HARD, Ruling
 from preference.core.schemas import Defect, State
 from preference.models import PairQuerySet, Project
+from preference.models.pairs import messages_of
 
 # Each block is a random sample, and a set made of balanced blocks is balanced.
 BALANCE_BLOCK = 5000
 # A vote on "both good" or "both bad" lifts none of these.
 UNFIT_FOR_KTO = HARD | int(Reason.SENSITIVE_DATA | Reason.PROMPT_INJECTION)
+TIED = Q(ruling__in=[Ruling.BOTH_GOOD, Ruling.BOTH_BAD], state=State.REJECTED)
 
 
 class Choices(BaseModel):
@@ -45,8 +48,11 @@ def wanted(project: Project, choices: Choices) -> PairQuerySet:
     pairs = project.pairs
     if FORMATS[choices.format].labelled_row:
         pairs = pairs.alias_reasons(UNFIT_FOR_KTO)
-        fit |= Q(ruling__in=[Ruling.BOTH_GOOD, Ruling.BOTH_BAD], state=State.REJECTED, has_reason=0)
-    pairs = pairs.filter(fit)
+        fit |= TIED & Q(has_reason=0)
+    return _narrowed(pairs.filter(fit), choices)
+
+
+def _narrowed(pairs: PairQuerySet, choices: Choices) -> PairQuerySet:
     if choices.runs:
         pairs = pairs.filter(run__in=choices.runs)
     if choices.defects:
@@ -61,15 +67,18 @@ def with_partners(pairs: PairQuerySet, choices: Choices) -> PairQuerySet:
     return pairs.filter(Q(partner=None) | both)
 
 
-def unbalancing(pairs: PairQuerySet) -> tuple[set[int], Counter[str]]:
+def unbalancing(pairs: PairQuerySet, choices: Choices) -> tuple[set[int], Counter[str]]:
     """The ids that a balanced export drops, and how many for each cue."""
     dropped, causes = set[int](), Counter[str]()
     firsts = pairs.approved().filter(is_counterweight=False).exclude(split="").order_by("fingerprint")
     texts = ("revision__chosen", "revision__rejected")
     total = firsts.count()
     size = -(-total // max(1, round(total / BALANCE_BLOCK)))
-    rows = firsts.values_list("pk", "partner_id", *texts, *(f"partner__{text}" for text in texts))
-    for block in bulk.batches(rows.iterator(), size):
+    rows = firsts.values_list(
+        "revision__turns", "pk", "partner_id", *texts, *(f"partner__{text}" for text in texts)
+    )
+    fitting = (row[1:] for row in rows.iterator() if not _misfit(row[0], choices))
+    for block in bulk.batches(fitting, size):
         units = defaultdict(list)
         for pk, partner, *answers in block:
             units[pk, partner].append((answers[0], answers[1]))
@@ -79,3 +88,15 @@ def unbalancing(pairs: PairQuerySet) -> tuple[set[int], Counter[str]]:
         dropped.update(pk for index in indexes for pk in block[index][:2] if pk)
         causes += cues
     return dropped, causes
+
+
+def _misfit(turns: dict[str, Any] | None, choices: Choices) -> str:
+    prompt, *answers = (messages_of(turns, part, "") for part in ("prompt", "chosen", "rejected"))
+    return FORMATS[choices.format].misfit(prompt, answers)
+
+
+def held_back_ties(project: Project, choices: Choices) -> int:
+    """Pairs called both good or both bad that KTO would take, but for what the filters found in them."""
+    if not FORMATS[choices.format].labelled_row:
+        return 0
+    return _narrowed(project.pairs.filter(TIED).with_reason(UNFIT_FOR_KTO), choices).count()

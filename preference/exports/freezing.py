@@ -14,7 +14,7 @@ from preference.core.formats.training import kto_weights
 from preference.core.splits import SPLITS
 from preference.database import writing
 from preference.exports import card
-from preference.exports.choices import Choices, unbalancing, wanted, with_partners
+from preference.exports.choices import Choices, held_back_ties, unbalancing, wanted, with_partners
 from preference.exports.writing import Writer
 from preference.models import Export, Job, Project, Run
 
@@ -62,7 +62,7 @@ def _checksum(path: Path) -> str:
 def _write_rows(job: Job, folder: Path) -> dict[str, Any]:
     project, choices = job.run.project, Choices.model_validate(job.run.options)
     pairs = with_partners(wanted(project, choices), choices)
-    dropped, cues = unbalancing(pairs) if choices.balanced else (set(), Counter[str]())
+    dropped, cues = unbalancing(pairs, choices) if choices.balanced else (set(), Counter[str]())
     with Writer(folder, choices) as writer:
         # The order of a hash is a shuffle, and the same one each time.
         for batch in records.in_batches(pairs.order_by("fingerprint")):
@@ -77,6 +77,13 @@ def _write_rows(job: Job, folder: Path) -> dict[str, Any]:
     alone = coupled.count() - with_partners(coupled, choices).count()
     left_out += Counter(
         {f"its counterweight or partner is not {'reviewed' if choices.reviewed else 'approved'}": alone}
+    )
+    left_out += Counter(
+        {
+            "it is a tie with a hard fault, sensitive data or an order to a model": held_back_ties(
+                project, choices
+            )
+        }
     )
     if not writer.rows:
         causes = "; ".join(f"{cause} ({count:,})" for cause, count in left_out.items())

@@ -49,6 +49,12 @@ class Writer(ExitStack):
             self.left_out[cause] += 1
             return
         side, lines = record.provenance(), self._waiting[record.split]
+        if not record.open_book:
+            # The filters see only what a trainer sees, so a closed-book pair's passages may hold anything.
+            side["evidence"] = [
+                span | {"text": None} if span["document"] else span for span in side["evidence"]
+            ]
+            side["distractors"] = []
         side["decision"] = "people" if record.ruling else "automatic"
         if self.format.pair_row:
             lines.append((0, self.format.pair_row(prompt, *answers), side))

@@ -14,7 +14,7 @@ from preference.core.reasons import Reason, codes
 from preference.core.schemas import Defect, Margin, State
 from preference.models import Pair, Project, Revision, Run
 from preference.tallies import HISTOGRAMS
-from review import adjudication, cards
+from review import adjudication, cards, queue
 
 PAGE = 50
 CHOICES = {
@@ -94,8 +94,7 @@ def pair_page(request: Request, project: Project, pk: int) -> HttpResponse:
             messages.error(request, str(error))
             pair.refresh_from_db()
             draft = request.POST if "chosen" in request.POST else None
-    # This page shows the label, so a vote that the lead has yet to cast or may undo is no longer blind.
-    pair.assignments.filter(user=request.user, revealed=False).update(revealed=True)
+    queue.note_seen(pair, request.user)
     revision = pair.revision
     context = {
         "project": project,

@@ -116,5 +116,8 @@ def why(request: Request, project: Project) -> HttpResponse:
 
 @member_required
 def left(request: Request, project: Project) -> HttpResponse:
-    """Asked once a minute, not with each card: a count that didn't fall would tell how a vote went."""
-    return HttpResponse(f"{queue.outlook(project, request.user).for_voters:,} waiting")
+    """Rounded, because a count that didn't fall after a vote would give a gold pair away."""
+    count = queue.outlook(project, request.user).unseen
+    return HttpResponse(
+        f"about {round(count, -1):,} left" if count >= 10 else "fewer than 10 left" if count else ""
+    )

@@ -167,3 +167,15 @@ def test_generating_what_is_missing_asks_for_the_short_defects_only(project, lea
 def test_search_finds_pairs_by_their_words(project, query, found):
     load(project, [doubtful(1), doubtful(2), doubtful(3, prompt="这个滤芯呢？", chosen="Use v3.1 now.")])
     assert Filters(q=query).pairs(project).count() == found
+
+
+def test_selections_are_undone_one_after_the_other(project, lead):
+    load(project, map(row, range(3)))
+    before, made = listed(project), []
+    for action in ("reject", "relabel"):
+        made.append(selections.start(project, Filters(), [], action, "", lead.user))
+        work()
+    for run in reversed(made):
+        selections.start_undo(run)
+        work()
+    assert listed(project) == before

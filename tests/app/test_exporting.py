@@ -14,7 +14,8 @@ from preference.core.errors import UserError
 from preference.core.formats import FORMATS
 from preference.core.probe import ProbePair, blind_probe
 from review import adjudication
-from tests.app.building import command, doubtful, generate, listed, load, row, work
+from tests.app.building import add_text, command, doubtful, generate, listed, load, row, work
+from tests.installation import MANUAL
 
 DPO_FORMATS = [name for name, format in FORMATS.items() if format.pair_row]
 
@@ -236,3 +237,11 @@ def test_an_export_never_touches_a_users_files_or_leaves_a_folder_when_it_fails(
     with pytest.raises(UserError, match="already exists"):
         export(project, tmp_path)
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("train.jsonl", "mine")]
+
+
+def test_a_closed_book_export_holds_no_passage(project, tmp_path):
+    add_text(project, MANUAL.read_text().replace("is not washable.", "is sold by jo.bloggs@tarnwick.co.uk."))
+    generate(project, 150, closed_book=True)
+    assert "jo.bloggs" in str([pair["evidence"] for pair in listed(project) if pair["state"] == "approved"])
+    export(project, tmp_path / "out")
+    assert not any("jo.bloggs" in path.read_text() for path in (tmp_path / "out").iterdir())

@@ -56,7 +56,7 @@ def test_a_second_step_left_open_goes_to_a_lead(project, first, second):
 def test_a_skipped_pair_goes_to_somebody_else_only(project, first, second):
     load(project, [doubtful(1)])
     first.look().send("skip")
-    assert "You have done your part" in first.page
+    assert "All done" in first.page
     assert second.look().token
 
 
@@ -149,3 +149,37 @@ def test_gold_is_mixed_in_and_scores_the_person_not_the_pair(project, first, lea
     assert project.pairs.get(pk=gold.pk).state == "approved"
     person = next(person for person in team.report(project).people if person.user == first.user)
     assert (person.gold.hits, person.gold.of) == (0, 1)
+
+
+def test_the_count_and_the_empty_queue_dont_tell_how_a_vote_went(project, first):
+    load(project, [doubtful(1)])
+    first.prefer("grey")
+    against = (first.page.split("data-empty")[1], first.get(f"{first.home}review/left/").text)
+    first.send("undo")
+    first.prefer("calm")
+    assert (first.page.split("data-empty")[1], first.get(f"{first.home}review/left/").text) == against
+
+
+def test_an_empty_edit_is_refused_on_gold_as_on_any_pair(project, first, lead, monkeypatch):
+    load(project, [row(1), doubtful(2)])
+    gold = project.pairs.approved().get()
+    adjudication.decide(gold, gold.revision_id, "gold", lead.user)
+    monkeypatch.setattr(queue, "GOLD_SHARE", 1)
+    texts = {first.look().side_with(row(1)[side]): row(1)[side] for side in ("chosen", "rejected")}
+    assert first.send("edit", **texts).text == "Nothing was changed."
+
+
+def test_a_lead_who_has_opened_a_pair_doesnt_vote_blind_on_it(project, lead):
+    load(project, [row(1)], audit_sample=1)
+    lead.get(project.pairs.get().get_absolute_url())
+    lead.prefer("400")
+    assert project.pairs.values_list("state", "audit_result").get() == ("approved", "")
+
+
+def test_audited_pairs_that_are_edited_or_sent_on_stay_in_the_sample(project, first, lead):
+    load(project, [row(1), row(2)], audit_sample=1)
+    first.look().send("edit", left="It is 400 hours.", right="It is 500 hours.")
+    first.send("lead", note="Wrong?")
+    pair = project.pairs.waiting_for_lead().get()
+    adjudication.decide(pair, pair.revision_id, "reject", lead.user)
+    assert list(project.pairs.values_list("audit_result", flat=True)) == ["wrong", "wrong"]

@@ -174,3 +174,33 @@ def test_three_seats_take_three_different_people(project):
         assert only(project)["state"] == "in_review"
         person.prefer("calm")
     assert only(project)["state"] == "approved"
+
+
+def test_an_edit_doesnt_end_a_review_that_a_lead_asked_for(project, first, lead):
+    load(project, [row(1)])
+    pair = project.pairs.get()
+    lead.post(pair.get_absolute_url(), {"action": "review", "revision": pair.revision_id})
+    texts = {
+        first.look().side_with("400"): row(1)["chosen"],
+        first.side_with("600"): row(1)["chosen"].replace("400", "700"),
+    }
+    first.send("edit", **texts)
+    work()
+    assert only(project)["state"] == "in_review"
+
+
+def test_votes_cant_approve_both_halves_of_a_contradiction(project, first, second):
+    load(project, [doubtful(1), doubtful(1, chosen=doubtful(1)["rejected"], rejected=doubtful(1)["chosen"])])
+    first.look(), second.look()
+    for person in (first, second):
+        person.send("right" if Assignment.objects.get(token=person.token).flipped else "left")
+    assert sorted(pair["state"] for pair in listed(project)) == ["approved", "disputed"]
+
+
+def test_a_swap_keeps_what_a_lead_had_lifted(project, first, second, lead):
+    load(project, [doubtful(1, rejected="Lake 1 lies grey under the very old green hills.")])
+    pair = project.pairs.get(state="rejected")
+    lead.post(pair.get_absolute_url(), {"action": "review", "revision": pair.revision_id})
+    first.prefer("grey"), second.prefer("grey")
+    work()
+    assert only(project)["state"] == "approved"

@@ -3,7 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
 from preference import projects, withdrawals
-from tests.app.building import command, doubtful, generate, listed, load, work
+from tests.app.building import add_text, command, doubtful, generate, listed, load, work
 from tests.installation import MANUAL
 
 
@@ -63,3 +63,24 @@ def test_deleting_a_project_leaves_no_row_of_it_and_spares_the_others(project, l
                 "SELECT count(*) FROM preference_search_data WHERE instr(block, CAST('pump' AS BLOB))"
             )
             assert cursor.fetchone() == (0,)
+
+
+def test_undoing_a_vote_cant_bring_back_a_withdrawn_pair(project, lead):
+    generate(project, 5, audit_sample=1)
+    lead.look().send("both_good")
+    withdrawals.withdraw(project.documents.get(), lead.user)
+    assert lead.send("undo").status_code == 409
+    assert all("withdrawn" in pair["reasons"] for pair in listed(project))
+
+
+def test_a_replacement_can_be_rolled_back_with_gold_marks(project, lead):
+    generate(project)
+    gold = project.pairs.approved().first()
+    lead.post(gold.get_absolute_url(), {"action": "gold", "revision": gold.revision_id})
+    before, old = listed(project), project.documents.get()
+    (new,) = add_text(project, MANUAL.read_text().replace("400 hours", "450 hours"), "new.md").ids
+    withdrawals.replace(old, project.documents.get(pk=new), lead.user)
+    withdrawals.withdraw(project.documents.get(pk=new), lead.user)
+    withdrawals.restore(project.documents.get(pk=old.pk), lead.user)
+    assert listed(project) == before
+    assert project.pairs.get(gold=True) == gold

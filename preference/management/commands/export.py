@@ -47,7 +47,7 @@ class Command(ProductCommand):
         self.say(f"Export {number}: {summary['pairs']:,} pairs in {out} ({rows} rows).")
         self.say("\n".join(card.notes(summary)))
         self.say(f"Blind probe: {measures.probe_text(summary['blind_probe'])}.")
-        self.say(f"Error rate of automatic approvals: {measures.error_rate_text(summary['error_rate'])}.")
+        self.say(f"The project's error rate: {measures.error_rate_text(summary['error_rate'])}.")
 
     def freeze(self, project: Project, options: dict[str, Any]) -> Run:
         choices = Choices(defects=options["defect"], runs=options["run"], **options)
