@@ -33,7 +33,7 @@ FORMAT = "knovaryn-backup-1"
 APPS = ("preference", "review")
 END = {"end": True}
 ROWS_AT_ONCE = {"preference.filechunk": 2, "preference.document": 2}  # a row may have many megabytes
-CHARACTERS_AT_ONCE = 4_000_000
+CHARACTERS_AT_ONCE = 1_000_000
 Progress = Callable[[int, int | None], None]
 
 

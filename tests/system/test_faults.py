@@ -209,17 +209,36 @@ def test_deletion_that_fails_is_tried_until_the_project_is_gone(installation):
     assert not count(installation, "preference_revision")
 
 
-def test_command_keeps_a_run_whose_key_the_worker_lacks(installation):
-    start_worker(installation)
-    installation.environment["SHELL_KEY"] = "only-here"
+@pytest.fixture
+def model(installation):
+    """The endpoint `m`, whose key is yet to be set."""
     (installation.folder / "parts.md").write_text(manual())
     with scripted_server() as server:
-        installation.run(
-            "endpoint", "add", "m", "--url", server.url, "--model", "m", "--key-env", "SHELL_KEY"
-        )
-        result = installation.json("generate", "docs", "parts.md", "--model", "m", "--pairs", 6)
+        installation.run("endpoint", "add", "m", "--url", server.url, "--model", "m", "--key-env", "M_KEY")
+        yield server
+
+
+def test_command_keeps_a_run_whose_key_the_worker_lacks(installation, model):
+    start_worker(installation)
+    installation.environment["M_KEY"] = "only-here"
+    result = installation.json("generate", "docs", "parts.md", "--model", "m", "--pairs", 6)
     assert (result["state"], result["pairs"]) == ("done", 6)
-    assert {headers["authorization"] for headers in server.headers} == {"Bearer only-here"}
+    assert {headers["authorization"] for headers in model.headers} == {"Bearer only-here"}
+
+
+def test_killed_run_that_calls_a_model_waits_to_be_resumed(installation, model):
+    installation.environment["M_KEY"], model.latency = "key", 5
+    command = installation.start("generate", "docs", "parts.md", "--model", "m", "--pairs", 6)
+    eventually(lambda: model.requests)
+    children = family(command)
+    command.kill()
+    assert_gone(children)
+
+    model.latency = 0
+    other = installation.run("import", "docs", rows_file(installation, 1))
+    assert "`knovaryn resume docs --run 1`" in other.stderr
+    assert count(installation, "preference_pair") == 1
+    assert installation.run("resume", "docs", "--run", 1).stdout.startswith("6 pairs")
 
 
 def test_killed_exports_leave_no_scratch_files(installation):
