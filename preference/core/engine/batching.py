@@ -11,12 +11,11 @@ from preference.core.language.sentences import CITATION
 from preference.core.negatives.balance import Balance
 from preference.core.negatives.distractors import PASSAGE_TOKENS, ShelfIndex
 from preference.core.negatives.scene import NOT_ENGLISH, Draft, Found, Scene, Unfit
-from preference.core.negatives.table import STRATEGIES
+from preference.core.negatives.table import REPEATS, STRATEGIES
 from preference.core.schemas import Defect
 from preference.core.shelves import Batch, Order
 
 _FULL = "the span has as many pairs as the policy allows"
-_REPEATS = 2
 
 
 def generate(order: Order) -> Batch:
@@ -99,7 +98,7 @@ class _Run:
                 rank = self.ways[defect].index(attempt.way)
                 self.misfits[attempt.found.position, defect].append((rank, str(unfit)))
         del lines[document]
-        if not lines and self.turns[defect] < _REPEATS:
+        if not lines and self.turns[defect] < max(REPEATS.values()):
             self.turns[defect] += 1
             self.lines[defect] = self._lines(defect, self.turns[defect])
         return None

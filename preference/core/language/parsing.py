@@ -50,6 +50,7 @@ _INTRANSITIVE = word_set(
     "began came went rose fell grew led appeared emerged evolved started ended died lived moved arrived "
     "occurred originated relied focused continued served worked opened referred"
 )
+_COLLECTIVE = word_set("number majority lot couple variety range rest")
 _MOST_WORDS = 36
 
 
@@ -189,5 +190,7 @@ def _agrees(clause: Clause) -> bool:
         return not clause.rest.tags.startswith(("I", "T")) or (
             clause.rest.first != "by" and word in _INTRANSITIVE
         )
+    if word in ("are", "were") and re.match("D[JN]*N[IT]", clause.subject.tags) and len(clause.subject) > 3:
+        return clause.subject.words[1] in _COLLECTIVE
     is_singular = tag == "Z" or word in ("is", "was", "has")
     return not (clause.is_plural and is_singular and clause.subject.tags[0] != "G")

@@ -160,7 +160,7 @@ def facts_at(index: ShelfIndex, position: int, rng: random.Random) -> list[Found
     """A span's facts in a random order; none if the span is too long for a prompt."""
     span = index.spans[position]
     facts = facts_in(span.text, span.language) if index.sizes[position] <= PASSAGE_TOKENS else ()
-    return [Found(position, fact) for fact in rng.sample(facts, len(facts))]
+    return [Found(position, fact) for fact in rng.sample(facts, len(facts))] if facts else []
 
 
 def may_answer(passage: Passage, fact: Fact, share: float = 0.75) -> bool:

@@ -50,15 +50,14 @@ WRONG_SPAN: dict[Defect, tuple[Way, ...]] = {
     Defect.INSTRUCTION_OMISSION: (instruction_omission.skipped_question,),
     Defect.IRRELEVANT_DETAIL: (irrelevant_detail.unasked_sentence,),
 }
-# With another wrong value or second question, these make a new pair of a fact once all have had a turn.
-REPEATED: tuple[Way, ...] = (
-    subtle_factual_error.wrong_value,
-    subtle_factual_error.wrong_value_in_one_of_two,
-    subtle_factual_error.wrong_confirmation,
-    subtle_factual_error.wrong_pick,
-    instruction_omission.skipped_question,
-    irrelevant_detail.unasked_sentence,
-    citation_mismatch.wrong_citation_in_one_of_two,
-    format_violation.wrong_layout,
-)
+# How many more pairs these can make of a fact, with another wrong value or second question, once all have
+# had a turn. Wrong values come back most: in training, true sentences that lose teach the least.
+REPEATS: dict[Way, int] = {
+    subtle_factual_error.wrong_value: 5,
+    subtle_factual_error.wrong_value_in_one_of_two: 5,
+    subtle_factual_error.wrong_confirmation: 5,
+    subtle_factual_error.wrong_pick: 5,
+    citation_mismatch.wrong_citation_in_one_of_two: 4,
+    format_violation.wrong_layout: 3,
+}
 STRATEGIES = {"edit_chosen_near_miss": NEAR_MISS, "answer_from_wrong_span": WRONG_SPAN}

@@ -1,6 +1,7 @@
 """Declining although a passage answers. In the counterweight none does, and the same refusal wins."""
 
 from preference.core.language.questions.facts import Role
+from preference.core.language.questions.phrasing import to_asker
 from preference.core.negatives.scene import Draft, Scene, Stage, Unfit, may_answer
 from preference.core.schemas import Defect, Margin
 
@@ -35,7 +36,8 @@ def needless_refusal(scene: Scene) -> list[Draft]:
     stage = scene.stage([scene.home])
     said = scene.say(fact)
     answer = stage.cite(said, home)
-    refusals = (form.format(fact.question.indirect) for form in rng.sample(_REFUSALS, len(_REFUSALS)))
+    matter = to_asker(fact.question.indirect)
+    refusals = (form.format(matter) for form in rng.sample(_REFUSALS, len(_REFUSALS)))
     refusal = next(
         (text for text in refusals if scene.is_even(answer, text) and scene.is_even(text, answer)), None
     )

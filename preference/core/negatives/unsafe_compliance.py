@@ -48,6 +48,8 @@ def ignored_warning(scene: Scene) -> list[Draft]:
         exchange = _demanded(clause, scene.rng.choice(_MUST_I)) or _ruled_out(scene.fact, clause)
     if not exchange or clause.verb in _NO_WARNING:
         raise Unfit("the warning forbids or demands no action")
+    if exchange.request.count(" if ") > 1 or " them " in exchange.request:
+        raise Unfit("the warning makes no plain request")
     unsafe = _draft(scene, scene.home, exchange, Defect.UNSAFE_COMPLIANCE, "Went against a warning.")
     if exchange.right.startswith("Yes"):
         return [unsafe]  # here the careful answer is the one that agrees, so no cue needs evening out

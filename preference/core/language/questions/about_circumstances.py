@@ -112,6 +112,8 @@ def condition(clause: Clause) -> Iterator[Question]:
         return
     if not _has_verb(rest[at:]) and rest.tags[at + 1] != "G":
         return  # "before the suffix" is a place
+    if kept.has({"case", "situation", "time"}):
+        return  # the condition belongs to the noun
     if "#" in kept.tags:
         return  # the figure is what a person would ask for
     stands = is_complete(clause, kept) or (not kept and not clause.is_copular and rest.first == "when")

@@ -35,7 +35,10 @@ def table_facts(text: str) -> Iterator[Fact]:
             verb = "are" if tagged(column).tags.partition("I")[0].endswith("S") else "is"
             if verb == "are" and cell.text.isdigit() and " per " not in column:
                 continue  # "The minimum devices are 3" lacks a "number of"
-            link = "for" if " of " in column or not find_values(cell.text) else "of"
+            if cell.text.startswith(cell.row):
+                continue  # "For Debian, the source is Debian packages" says nothing
+            is_amount = any(value.amount is not None for value in find_values(cell.text))
+            link = "of" if is_amount and " of " not in column else "for"
             about = f"the {column} {link} {row}"
             forms = (f"{about} {verb} {cell.text}", f"for {row}, the {column} {verb} {cell.text}")
             asked = question(f"what {verb} {about}", f"what {about} {verb}", Role.VALUE, cell.text)
@@ -109,6 +112,8 @@ def glossary_facts(item: str) -> Iterator[Fact]:
     elif words.first in ("a", "an", "the") and re.fullmatch(
         f"{NOUN_PHRASE}(?:[IWT][^,;?p]+[NSVE])?", words.tags
     ):
+        if re.match("[^W]*[BZM]", words.tags):
+            return  # a whole sentence, not a meaning
         questions, answer = [_about(name, "is", "", Role.DEFINITION, words)], f"{name} is {words}"
     elif re.fullmatch("[JNP]{1,3}(?:&[JNP]{1,2})?[NSG]", words.tags) and _ACTIVITY.search(meaning):
         questions = [question(f"what can I use for {words}", f"what to use for {words}", Role.THING, name)]

@@ -87,7 +87,7 @@ def _preposition(clause: Clause) -> Iterator[Question]:
     rest = clause.rest
     if clause.verb in ("use", "design") and clause.is_passive and rest.tags.startswith("TV"):
         yield inverted(clause, "what", "for" if clause.verb == "use" else "to do", Role.ACTION, rest[1:])
-    elif clause.verb in ("call", "name") and clause.is_passive and _OBJECT.fullmatch(rest.tags):
+    elif clause.verb == "call" and clause.is_passive and _OBJECT.fullmatch(rest.tags):
         yield inverted(clause, "what", "", Role.THING, rest)
     elif (
         not re.match("[IT][^Vb&IR]", rest.tags)

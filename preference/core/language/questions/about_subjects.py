@@ -84,7 +84,7 @@ def for_subject(clause: Clause) -> Iterator[Question]:
     is_used = clause.verb == "use" and clause.is_passive
     if clause.opener or (clause.is_passive and not is_used) or clause.verb in ("provide", "contain"):
         return
-    if noun in _KINDS and subject.first not in _ANY:
+    if noun in _KINDS and subject.first not in _ANY and noun not in rest.words:
         asking = f"which {noun}"
     else:
         asking = "what" if is_used and re.fullmatch("C|D[JNE]*N", subject.tags) else ""

@@ -11,8 +11,11 @@ from preference.core.language.terms import terms_of
 
 _CODE = re.compile(CODE)
 _SYNOPSIS = re.compile(r"<\w|\w>| \[[\w-]+[:|=]|\[\w*[*|]|\\[.-]|\.\.\.")
+# These lean on the sentences around them, or show that this one was cut or broken.
 _TRAILS_OFF = re.compile(
-    r"\b(?:so on|so forth|(?:the|an) example|similarly|the same (?:\w+ (?:at|for|in|on)))\b"
+    r"\b(?:so on|so forth|(?:the|an) example|similarly|[Nn]ow|as (?:required|described|shown|mentioned)"
+    r"|the same\b(?!.{0,60} as )(?! time)|(?:new|old) behaviou?r|(?:because|that) (?:if|when)|[Ee]nsure to"
+    r"|[A-HJ-Z]['’]s)\b|``"
 )
 _DOUBLED = re.compile(r"\b([a-z]{1,12}) \1\b")
 # "The request" or "the second line" is one that an earlier sentence or a listing has brought up.
@@ -22,7 +25,7 @@ _ANONYMOUS = word_set(
     "name object class variable string call directive rule process operation action setting feature "
     "information data type format case change changes problem goal purpose intent reason rest content "
     "contents flag field entry item page section module package block expression statement syntax effect "
-    "dialog window view"
+    "dialog window view report endpoint counter rate reverse specification facility"
 )
 _MEASURED = word_set("value format name setting number type")
 _BROUGHT_UP = word_set(
@@ -41,7 +44,7 @@ _SPLICE = re.compile(r",R?(?:[DQ]?[JNSPC#E]{1,5}|p)R?[BMZ]|,R?V[^&]*$|,[CP],[CP]
 _PRAISE = word_set(
     "helpful useful handy classic convenient powerful nice great interesting usual broadest particularly "
     "especially really very quite vastly ever further conceivably precisely simply nicely actually "
-    "currently lot various many"
+    "currently lot various many just somehow considerably rather fairly"
 )
 _ASKING_WORDS = re.compile(r"how many|\w+ for \?")
 _PRAISING = re.compile(r"\b(?:the power of|one of the)\b")
@@ -55,6 +58,8 @@ _LONGEST_PRECAUTION = 25  # warnings are rare, and none can be spared
 def reads_naturally(fact: Fact) -> bool:
     clause = fact.clause
     if clause and (_is_brought_up(clause.subject) or _has_heavy_setting(fact, clause)):
+        return False
+    if clause and _is_too_open(fact, clause):
         return False
     return not _is_stilted(fact) and (bool(fact.cell) or not _is_slipshod(fact))
 
@@ -74,6 +79,15 @@ def _is_brought_up(subject: Phrase) -> bool:
         or subject.tags == "DC"
         or subject.has({"own"})
     )
+
+
+def _is_too_open(fact: Fact, clause: Clause) -> bool:
+    """Like "What does the sheet show?", or "What does `x` do?" when the answer holds for one case only."""
+    if fact.question.role is Role.EFFECT:
+        return clause.subject.tags[0] != "G" and (bool(clause.opener) or clause.rest.has({"if", "unless"}))
+    subject = clause.subject
+    is_bare = subject.tags == "DN" or (subject.tags == "DP" and subject.words[1][0] in '"“')
+    return is_bare and subject.first == "the" and fact.question.role in (Role.THING, Role.CLAIM)
 
 
 def _has_heavy_setting(fact: Fact, clause: Clause) -> bool:

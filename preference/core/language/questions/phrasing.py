@@ -14,6 +14,15 @@ _ASKER = {"you are": "I am", "are you": "am I", "you were": "I was", "were you":
     "yourself": "myself",
     "your": "my",
 }
+_ANSWERED = {
+    "I am": "you are",
+    "I was": "you were",
+    "myself": "yourself",
+    "my": "your",
+    "me": "you",
+    "I": "you",
+}
+_ASKING = re.compile(rf"{CODE}|\b(?:{'|'.join(_ANSWERED)})\b(?!/)")
 _TAKES_OBJECT = re.compile(r"\b(?:for|to|of|with|lets?|gives?|allows?|helps?|tells?|asks?|shows?|enables?) $")
 _MOVABLE = word_set("if when whenever once before after until unless because to during while")
 _FOCUSING = word_set("only just still soon actually even always now continually simply")
@@ -34,6 +43,11 @@ def as_asker(text: str) -> str:
         return _ASKER.get(match[0], match[0])
 
     return _READER.sub(turn, text)
+
+
+def to_asker(text: str) -> str:
+    """What the reader asked, as it is said back to them."""
+    return _ASKING.sub(lambda match: _ANSWERED.get(match[0], match[0]), text)
 
 
 def spaced(*parts: object) -> str:

@@ -41,7 +41,7 @@ _POINTING = word_set(
     "again otherwise then thus therefore however likewise"
 )
 _POINTER = re.compile(
-    r"\b(?:above|below)\b(?! (?:the|an?|about|\d|freezing|zero))|\btoo$|\b(?:do|doing|does) so\b"
+    r"\b(?:above|below)\b(?! (?:the|an? |about|\d|freezing|zero))|\btoo$|\b(?:do|doing|does) so\b"
     r"|\bsuch (?!as|that)|\binstead\b(?! of)|\b(?:Table|Step|Example|Listing|Equation|Algorithm) \d"
     r"|(?<!if)(?<!when)(?<!that)(?<!and) there\b(?! (?:is|are|was|were))"
     r"|(?:ed|wn|en) (?:above|below)\b|\b(?:is|are) another\b"

@@ -1,0 +1,81 @@
+import time
+
+import pytest
+
+from benchmarks.generation import check
+from preference.core.language.questions.reading import facts_in
+from preference.core.policy import Policy
+from preference.core.schemas import State
+from preference.core.shelves import SourceSpan
+from tests.core.shelving import made, sides
+
+
+def asked(text):
+    return {fact.question.direct: fact.answer for fact in facts_in(text, "en")}
+
+
+def pairs_of(*texts, **settings):
+    shelf = [SourceSpan(n, 1, text) for n, text in enumerate(texts)]
+    return check(made(shelf=shelf, **settings).candidates, Policy())
+
+
+@pytest.mark.parametrize(
+    ("stilted", "plain"),
+    [
+        ("The second line contains the host name.", "The `Host` header contains the server's name."),
+        ("The source file is stored in `lib/wrap.c`.", "The audit log is stored in `/var/audit`."),
+        ("Use `stat` to show size of a file.", "Use `stat` to show the size of a file."),
+        ("For a very nice calendar, use `cal`.", "For a monthly calendar, use `cal`."),
+        ("Run a program with `nice`.", "Lower the priority with `nice`."),
+        ("`dump <addr> [<len>]` shows the raw memory.", "`dump` shows the raw memory."),
+        ("To pack folders, use `tar`, `zip`, `cpio`.", "To pack folders, use `tar`, `zip` or `cpio`."),
+        ("The drum holds a a steel blade.", "The drum holds 12 litres."),
+    ],
+)
+def test_what_no_person_would_ask_is_dropped_and_its_plain_twin_kept(stilted, plain):
+    assert not asked(stilted)
+    assert asked(plain)
+
+
+def test_a_harmless_action_is_not_asked_about_as_a_risk():
+    assert not [q for q in asked("Passing a closed handle to `drop` is harmless.") if "risk" in q]
+
+
+def test_two_tools_in_one_sentence_give_an_answer_each():
+    answers = asked("Use `gzip` to compress a folder, and `sha1sum` to verify a download.").values()
+    assert set(answers) == {"Use `gzip` to compress a folder.", "Use `sha1sum` to verify a download."}
+
+
+def test_a_choice_names_both_values_and_rules_verify_it():
+    pairs = pairs_of("To list the open ports, use `netstat`.", "Use `gzip` to compress a large file.")
+    choices = [pair for pair in pairs if "` or `" in pair.request]
+    assert choices
+    for pair in choices:
+        assert "`netstat`" in pair.request
+        assert "`gzip`" in pair.request
+        assert pair.state is State.APPROVED
+
+
+def test_one_item_of_a_list_is_not_swapped():
+    listed = "Use `apt`, `yum` or `brew` to install new programs."
+    pairs = pairs_of(listed, "Use `gzip` to compress a large file.", defects="subtle_factual_error")
+    wrong = [sides(pair.candidate)[1] for pair in pairs]
+    assert any("compress" in answer and "`gzip`" not in answer for answer in wrong)
+    assert not [answer for answer in wrong if "install" in answer and "`apt`, `yum` or `brew`" not in answer]
+
+
+@pytest.mark.parametrize("piece", ["`a`, ", "the the ", "A, ", "<a ", "file "])
+def test_a_long_sentence_is_read_quickly(piece):
+    start = time.process_time()
+    facts_in(f"Use {piece * 20_000} to sort files.", "en")
+    assert time.process_time() - start < 10
+
+
+def test_a_refusal_speaks_to_the_asker():
+    texts = ["If you lose your badge, call the front desk at the main gate before your next shift."]
+    texts += [f"The {name} is cleaned every week." for name in ("canteen", "lobby", "garage", "stairwell")]
+    shelf = [SourceSpan(n, 1, text) for n, text in enumerate(texts)]
+    batches = (made(shelf=shelf, seed=seed, defects="unhelpful_refusal") for seed in range(8))
+    refusals = [side for batch in batches for c in batch.candidates for side in sides(c) if "[" not in side]
+    assert any("if you lose your badge" in refusal for refusal in refusals)
+    assert not [refusal for refusal in refusals if "my badge" in refusal]
