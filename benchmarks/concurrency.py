@@ -35,13 +35,13 @@ def measure(pairs: int, concurrency: int) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--pairs", type=int, help="25 for each concurrent call, unless given")
+    parser.add_argument("--pairs", type=int, help="50 for each concurrent call, unless given")
     parser.add_argument("--concurrency", type=int, action="append")
     arguments = parser.parse_args()
     print("| Limit | Pairs | Calls | Seconds, first call to last | Most at once | Busy |")
     print("|---|---|---|---|---|---|")
     for concurrency in arguments.concurrency or (4, 16):
-        print(measure(arguments.pairs or 25 * concurrency, concurrency), flush=True)
+        print(measure(arguments.pairs or 50 * concurrency, concurrency), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,4 @@
-"""A run's calls to a model: each is paid for once, within the run's budget and its concurrency limit.
-
-The limits hold across processes and machines because every call under way is a row with a lease.
-"""
+"""A run's calls to a model: each is paid for once, within the run's budget and its concurrency limit."""
 
 import hashlib
 import json
@@ -13,8 +10,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import asdict
 from functools import cache
 
-from django.db import DatabaseError, connection
-from django.db.models import Count, F, QuerySet, Sum
+from django.db import DatabaseError
+from django.db.models import F, QuerySet, Sum
 from django.utils import timezone
 
 from preference import jobs
@@ -24,9 +21,10 @@ from preference.core.endpoints.client import Client
 from preference.core.endpoints.responses import CUT_OFF_REASONING
 from preference.core.tokens import approximate_tokens
 from preference.database import writing
+from preference.endpoints.turns import Line, own_connection
 from preference.models import Endpoint, Job, Reply, Run
 
-POLL_SECONDS = 0.05
+_LOOK_AGAIN_SECONDS = 0.2
 _client_for = cache(Client)  # keeps its connections, and what it has learned of its server, between jobs
 
 
@@ -37,8 +35,7 @@ class RunChat:
         self._job, self._run = job, job.run
         self._ceiling = job.run.token_budget if ceiling is None else ceiling
         self._client = _client_for(endpoint.address)
-        self._first_in_line = threading.Lock()
-        self._one_ended = threading.Event()
+        self._line = Line(job)
         self._writer = threading.Lock()
 
     def ask(self, request: Request) -> Completion:
@@ -47,67 +44,60 @@ class RunChat:
             limit = self._client.limit_for(request)
             # Real tokenizers count up to half as much again, and chat templates add a few.
             most_tokens = 3 * approximate_tokens(request.system + request.user) // 2 + 50 + limit
-            reply = self._reserve(request_hash, most_tokens)
+            with self._writing():
+                reply = self._reserve(request_hash, most_tokens)
             if reply is None:
-                time.sleep(POLL_SECONDS)
+                time.sleep(_LOOK_AGAIN_SECONDS)
             elif reply.body is not None:
                 return Completion(**reply.body)
             elif completion := self._call(reply, request, limit):
                 return completion
 
     def _reserve(self, request_hash: str, most_tokens: int) -> Reply | None:
-        """The stored reply, or a row to fill. None while the same request is under way elsewhere."""
-        same = self._run.replies.filter(request_hash=request_hash)
-        with self._first_in_line, _own_connection():
-            while True:
-                self._one_ended.clear()
-                jobs.still_wanted(self._job)
-                if reply := same.first():
-                    if reply.awaited_until is None:
-                        return reply
-                    if reply.awaited_until > timezone.now():
-                        return None
-                # Looking first spares the lock that voters wait for.
-                if self._has_room(most_tokens):
-                    with writing(self._run.project_id):
-                        same.filter(awaited_until__lte=timezone.now()).delete()
-                        if not same.exists() and self._has_room(most_tokens):
-                            return self._run.replies.create(
-                                request_hash=request_hash,
-                                awaited_until=timezone.now() + jobs.LEASE,
-                                most_tokens=most_tokens,
-                            )
-                self._one_ended.wait(POLL_SECONDS)
-
-    def _has_room(self, most_tokens: int) -> bool:
-        awaited = self._run.replies.filter(awaited_until__gt=timezone.now())
-        under_way = awaited.aggregate(calls=Count("pk"), tokens=Sum("most_tokens", default=0))
+        """The stored reply, or a row to fill. None while calls that are under way must end first."""
+        jobs.still_wanted(self._job)
+        if reply := self._run.replies.filter(request_hash=request_hash).first():
+            if reply.awaited_until is None:
+                return reply
+            if reply.awaited_until > timezone.now():
+                return None
+            reply.delete()
         if self._ceiling is not None:
             left = self._ceiling - self._this_run().values_list("tokens_used", flat=True).get()
             if most_tokens > left:
                 raise BudgetSpent
-            if most_tokens > left - under_way["tokens"]:
-                return False
-        return bool(under_way["calls"] < self.concurrency)
+            awaited = self._run.replies.filter(awaited_until__gt=timezone.now())
+            if most_tokens > left - awaited.aggregate(tokens=Sum("most_tokens", default=0))["tokens"]:
+                return None
+        return self._run.replies.create(
+            request_hash=request_hash, awaited_until=timezone.now() + jobs.LEASE, most_tokens=most_tokens
+        )
 
     def _call(self, reply: Reply, request: Request, limit: int) -> Completion | None:
         """None when the model turned out to need room to reason, and is to be asked again."""
         row = Reply.objects.filter(pk=reply.pk)
+        try:
+            self._line.wait(reply)
+        except jobs.Superseded:
+            with self._writing():
+                row.delete()
+            raise
         call = in_background(lambda: self._client.complete(request, limit))
         while not wait([call], timeout=jobs.LEASE.total_seconds() / 4).done:
             with suppress(DatabaseError), self._writing():
                 row.update(awaited_until=timezone.now() + jobs.LEASE)
         error = call.exception()
+        following = self._line.hand_over()
         completion = Completion() if error else call.result()
         again = completion.fault == CUT_OFF_REASONING and limit < self._client.limit_for(request)
         # Even if the run was stopped meanwhile: the reply is paid for.
         with self._writing():
+            self._line.mark(following)
             self._this_run().update(tokens_used=F("tokens_used") + completion.tokens)
             if completion.tokens and not again:
                 row.update(body=asdict(completion), awaited_until=None)
             else:
                 row.delete()
-        self._one_ended.set()
         if isinstance(error, Refused):
             raise jobs.Paused(str(error))
         return None if again else call.result()
@@ -117,17 +107,8 @@ class RunChat:
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
-        with self._writer, _own_connection(), writing(self._run.project_id):
+        with self._writer, own_connection(), writing(self._run.project_id):
             yield
-
-
-@contextmanager
-def _own_connection() -> Iterator[None]:
-    """Calls run in threads of their own, and a hundred of them must not hold a hundred connections."""
-    try:
-        yield
-    finally:
-        connection.close()
 
 
 def _hash_of(address: Address, request: Request) -> str:

@@ -20,13 +20,14 @@ class Endpoint(models.Model):
 class Reply(models.Model):
     """What a model answered, so that a resumed run doesn't pay for it again.
 
-    Until the answer is there, the row holds one of the run's concurrent calls and a part of its budget.
+    Until the answer is there, the row holds a part of the run's budget and, in its turn, one of its calls.
     """
 
     run = models.ForeignKey(Run, models.CASCADE, db_index=False, related_name="replies")
     request_hash = models.CharField(max_length=64)
     body = models.JSONField(null=True)
     awaited_until = models.DateTimeField(null=True)
+    calling = models.BooleanField(default=False)  # false while it waits for its turn
     most_tokens = models.IntegerField(default=0)
 
     class Meta:

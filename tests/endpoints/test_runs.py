@@ -105,7 +105,7 @@ def test_reply_that_arrives_after_a_stop_is_kept(project, model_server):
 def test_calls_of_a_dead_worker_are_made_again_when_their_lease_ends(project, model_server):
     run = start(project, 3, concurrency=2)
     model_server.respond = lambda body: error(402) if len(model_server.requests) > 2 else None
-    finish(run).replies.update(body=None, awaited_until=timezone.now() + timedelta(seconds=0.3))
+    finish(run).replies.update(body=None, calling=True, awaited_until=timezone.now() + timedelta(seconds=0.3))
     model_server.respond = lambda body: None
     runs.resume(run)
     assert finish(run).pairs.count() == 3

@@ -82,8 +82,8 @@ class Chat(Protocol):
 
 
 def workers_for(chat: Chat) -> int:
-    """A few more than can call at once, so that a request is always ready when a call ends."""
-    return chat.concurrency + 1 + chat.concurrency // 4
+    """Twice as many as can call at once, so that a request is always ready when a call ends."""
+    return 2 * chat.concurrency
 
 
 def storable(value: Any) -> Any:
