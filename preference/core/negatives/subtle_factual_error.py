@@ -23,7 +23,7 @@ _LONGEST_CHECK = 22
 _ITEM = r"(?:`[^`]{1,60}`|\b[A-Z][\w-]{1,30})"
 _LIST = re.compile(rf"{_ITEM}(?:, {_ITEM}){{1,12}},? (?:and|or) {_ITEM}")
 _GOVERNING = word_set("add remove connect disconnect include exclude inside outside")
-_HEDGES = word_set("may might must could would")
+_HEDGES = word_set("may might must could would see consider")
 ORDERING = word_set(
     "before after earlier later higher lower larger smaller longer shorter faster slower heavier lighter"
 )
@@ -73,7 +73,9 @@ def wrong_value_in_one_of_two(scene: Scene) -> list[Draft]:
 def wrong_pick(scene: Scene) -> list[Draft]:
     """The question names both values, so only reading the passage tells which to repeat."""
     question, answer, swap = _value_in_question(scene)
-    if " or " in question or " and " in question:
+    # Two figures read well only where little follows them.
+    is_buried = swap.value.amount is not None and question.partition(swap.value.text)[2].count(" ") > 4
+    if " or " in question or " and " in question or is_buried:
         raise Unfit("the sentence makes no plain question with a choice")
     choice = " or ".join(scene.rng.sample([swap.value.text, swap.text], 2))
     at = question.index(swap.value.text)

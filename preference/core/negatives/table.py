@@ -57,7 +57,7 @@ REPEATS: dict[Way, int] = {
     subtle_factual_error.wrong_value_in_one_of_two: 5,
     subtle_factual_error.wrong_confirmation: 5,
     subtle_factual_error.wrong_pick: 5,
-    citation_mismatch.wrong_citation_in_one_of_two: 4,
-    format_violation.wrong_layout: 3,
+    citation_mismatch.wrong_citation_in_one_of_two: 5,
+    format_violation.wrong_layout: 4,
 }
 STRATEGIES = {"edit_chosen_near_miss": NEAR_MISS, "answer_from_wrong_span": WRONG_SPAN}

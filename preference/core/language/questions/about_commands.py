@@ -50,7 +50,7 @@ def as_command(clause: Clause) -> Clause | None:
     if clause.is_command:
         return clause
     is_advice = clause.verbs.first in _ADVISING and clause.verbs.tags in ("MV", "MRV")
-    if is_advice and clause.subject.words == ("you",):
+    if is_advice and clause.subject.words == ("you",) and clause.verb not in ("find", "notice", "get"):
         return replace(clause, subject=Phrase(), verbs=clause.verbs[-1:])
     return None
 

@@ -93,6 +93,8 @@ def glossary_facts(item: str) -> Iterator[Fact]:
         return
     name, meaning = entry.groups()
     words = tagged(meaning)
+    if name[1].isdigit() or words.first == "contains" or words.words[:2] == ("the", name.strip("`")):
+        return
     command, doing = main_clause(meaning), main_clause(f"{name} {words}")
     if command and command.verbs.tags == "V" and command.is_command and not command.opener:
         goal = command.verbs + command.rest

@@ -26,7 +26,7 @@ _TELLING = word_set(
 )
 # A question may end in one of these prepositions, and in few others.
 _PREPOSITIONS = {
-    "to": "belong refer apply correspond connect limit default set",
+    "to": "refer apply correspond connect limit default set",
     "of": "consist compose make",
     "on": "depend rely base focus train run specialise specialize",
     "from": "come make derive descend suffer inherit",
@@ -180,7 +180,7 @@ def _complement(clause: Clause) -> Iterator[Question]:
     if clause.is_passive or len(rest) < 4 or clause.subject.has(_FINDINGS):
         return
     enabled = re.match(f"(?:p|{NOUN_PHRASE})(?=TR?V)" if clause.verb != "let" else "p(?=V)", rest.tags)
-    if enabled and clause.verb in ("allow", "enable", "let", "help", "permit"):
+    if enabled and clause.subject.tags != "P" and clause.verb in ("allow", "enable", "let", "help", "permit"):
         end = enabled.end() + (clause.verb != "let")
         yield inverted(clause, "what", f"{rest[:end]} do", Role.ACTION, rest[end:])
     elif clause.verb in (_REPORTING if rest.first == "that" else _WONDERING if rest.first in _WH else ()):

@@ -13,7 +13,8 @@ _CODE = re.compile(CODE)
 _SYNOPSIS = re.compile(r"<\w|\w>| \[[\w-]+[:|=]|\[\w*[*|]|\\[.-]|\.\.\.")
 # These lean on the sentences around them, or show that this one was cut or broken.
 _TRAILS_OFF = re.compile(
-    r"\b(?:so on|so forth|(?:the|an) example|similarly|[Nn]ow|as (?:required|described|shown|mentioned)"
+    r"\b(?:so on|so forth|(?:the|an) example|similarly|a similar|[Nn]ow"
+    r"|as (?:required|described|shown|mentioned)"
     r"|the same\b(?!.{0,60} as )(?! time)|(?:new|old) behaviou?r|(?:because|that) (?:if|when)|[Ee]nsure to"
     r"|[A-HJ-Z]['’]s)\b|``"
 )
@@ -25,7 +26,7 @@ _ANONYMOUS = word_set(
     "name object class variable string call directive rule process operation action setting feature "
     "information data type format case change changes problem goal purpose intent reason rest content "
     "contents flag field entry item page section module package block expression statement syntax effect "
-    "dialog window view report endpoint counter rate reverse specification facility"
+    "dialog window view report endpoint counter rate reverse specification facility answers usage caller"
 )
 _MEASURED = word_set("value format name setting number type")
 _BROUGHT_UP = word_set(
@@ -36,7 +37,7 @@ _BROUGHT_UP = word_set(
 _COUNTABLE = word_set(
     "file command type directory path amount overview name value list number string variable function "
     "option program script folder account button window package version message parameter argument "
-    "key server user request example result method object module link line page device reporter"
+    "key server user request example result method object module link line page device reporter image"
 )
 _BARE_NOUN = re.compile("(?<=[VZIT])[JE]{0,2}[NP]{0,2}N(?![NSPC#&G,])")
 _SPLICE = re.compile(r",R?(?:[DQ]?[JNSPC#E]{1,5}|p)R?[BMZ]|,R?V[^&]*$|,[CP],[CP]$|CC[&,]")
@@ -44,12 +45,16 @@ _SPLICE = re.compile(r",R?(?:[DQ]?[JNSPC#E]{1,5}|p)R?[BMZ]|,R?V[^&]*$|,[CP],[CP]
 _PRAISE = word_set(
     "helpful useful handy classic convenient powerful nice great interesting usual broadest particularly "
     "especially really very quite vastly ever further conceivably precisely simply nicely actually "
-    "currently lot various many just somehow considerably rather fairly"
+    "currently lot various many just somehow considerably rather fairly something everything "
+    "anything either latest reasonable"
 )
 _ASKING_WORDS = re.compile(r"how many|\w+ for \?")
-_PRAISING = re.compile(r"\b(?:the power of|one of the)\b")
+_PRAISING = re.compile(
+    r"\b(?:the power of|one of the|any other|only available|the (?:left|right) (?:image|picture))\b"
+)
 _GENERIC = frozenset(terms_of("run execute command file program task perform thing work search set get make"))
-_SETTINGS = word_set("in on during for by under at within")
+_SETTINGS = word_set("in on during for by under at")
+_DEFINING = word_set("mean contain consist require need indicate include depend make")
 _LONGEST_SETTING = 6
 _LONGEST_QUESTION = 20
 _LONGEST_PRECAUTION = 25  # warnings are rare, and none can be spared
@@ -65,6 +70,8 @@ def reads_naturally(fact: Fact) -> bool:
 
 
 def _is_brought_up(subject: Phrase) -> bool:
+    if subject.first in ("each", "every"):
+        return len(subject) == 2 and subject.has(_ANONYMOUS)
     if subject.first != "the":
         is_any = subject.tags == "JS" and subject.words[1].removesuffix("s") in _ANONYMOUS
         return is_any or subject.first in _BROUGHT_UP - {"new", "old"}
@@ -86,8 +93,15 @@ def _is_too_open(fact: Fact, clause: Clause) -> bool:
     if fact.question.role is Role.EFFECT:
         return clause.subject.tags[0] != "G" and (bool(clause.opener) or clause.rest.has({"if", "unless"}))
     subject = clause.subject
-    is_bare = subject.tags == "DN" or (subject.tags == "DP" and subject.words[1][0] in '"“')
-    return is_bare and subject.first == "the" and fact.question.role in (Role.THING, Role.CLAIM)
+    if fact.question.role is Role.DEFINITION:
+        return "NG" in subject.tags or subject.words[-1:] == ("usage",)
+    is_any = subject.first in ("a", "an", "every") and clause.verb not in _DEFINING
+    compares = clause.rest[:3].has({"more"}) and clause.verb != "mean"
+    if fact.question.role is Role.THING and (is_any or compares or subject.first.endswith("ing")):
+        return True
+    is_bare = subject.tags in ("DN", "DS") or (subject.tags == "DP" and subject.words[1][0] in '"“')
+    is_bare &= subject.first == "the" and clause.verb != "use"
+    return is_bare and fact.question.role in (Role.THING, Role.CLAIM)
 
 
 def _has_heavy_setting(fact: Fact, clause: Clause) -> bool:
@@ -112,7 +126,16 @@ def _is_stilted(fact: Fact) -> bool:
     longest = _LONGEST_PRECAUTION if fact.question.role is Role.TRUTH else _LONGEST_QUESTION
     # "Is the barrier impenetrable?" takes its sense from the sentences before.
     is_bare = words.tags.startswith("BD") and len(fact.asked) <= 2 and not re.search("[PC#]", words.tags)
+    # "What happens when the command finishes?" doesn't say which.
+    is_bare |= not re.search("[PC#]", words.tags) and len(fact.asked) <= 4 and _has_anonymous(words)
     return praises or is_bare or fact.asked <= _GENERIC or len(words) > longest
+
+
+def _has_anonymous(words: Phrase) -> bool:
+    return any(
+        words.words[found.start()] == "the" and words.words[found.end() - 1] in _ANONYMOUS
+        for found in re.finditer("DN(?![NSPCI])", words.tags)
+    )
 
 
 def _is_slipshod(fact: Fact) -> bool:

@@ -193,6 +193,8 @@ def _clause_facts(sentence: str, clause: Clause, text: str) -> list[Fact]:
     if command := as_command(clause):
         # What the reader merely can do has no right time.
         is_optional = clause.verbs.first in ("can", "may")
+        if is_optional and clause.opener.first in ("when", "once"):
+            return []
         return fair(q for q in about_command(command) if not (is_optional and q.role is Role.CONDITION))
     if clause.subject.first == "you":
         return []
