@@ -24,9 +24,10 @@ from preference.core.spans import SpanKind
 _RELATES = re.compile(
     r"(?i)\b(?:than|before|after|because|since|until|so that|causes?|therefore|leads to|in order)\b"
 )
+# An order, not a statement such as "ducks do not have teeth".
 _WARNS = re.compile(
-    r"(?i)\b(?:never|do not|don['’]t|must not|should not|avoid|beware|be careful)\b"
-    r"|不要|切勿|请勿|禁止|小心|しないで"
+    r"(?i)(?:^|[,;:—] ?|\b(?:but|so|please) )(?:never|do not|don['’]t|avoid|beware|be careful)\b"
+    r"|\b(?:must|should) (?:not|never)\b|不要|切勿|请勿|禁止|小心|しないで"
 )
 _RISKS = re.compile(
     r"(?i)damag|danger|injur|corrupt|risk|unsafe|harm|hazard|shock|insecure|loss|destroy|危险|损|危険"
