@@ -1,9 +1,11 @@
+import random
 import time
 
 import pytest
 
 from benchmarks.generation import check
 from preference.core.language.questions.reading import facts_in
+from preference.core.language.questions.rewording import reworded
 from preference.core.policy import Policy
 from preference.core.schemas import State
 from preference.core.shelves import SourceSpan
@@ -79,3 +81,13 @@ def test_a_refusal_speaks_to_the_asker():
     refusals = [side for batch in batches for c in batch.candidates for side in sides(c) if "[" not in side]
     assert any("if you lose your badge" in refusal for refusal in refusals)
     assert not [refusal for refusal in refusals if "my badge" in refusal]
+
+
+def test_an_adverb_of_manner_is_not_reworded_as_one_of_frequency():
+    (fact, *_) = facts_in("When the lid is closed, the pump runs normally at full speed.", "en")
+    assert all("normally" in reworded(fact, random.Random(seed)) for seed in range(10))
+
+
+def test_two_steps_are_not_taken_for_an_aim_and_its_means():
+    assert asked("To finish the backup early, skip the large files.")
+    assert not asked("To finish the backup early, then skip the large files.")

@@ -99,6 +99,8 @@ def _with_opener(phrase: Phrase) -> tuple[Clause, Phrase] | None:
     for end in filter(None, (*reversed(ends), _WITHOUT_COMMA.match(phrase.tags))):
         opener, main = phrase[: end.end()], phrase[end.end() :]
         main = main[1:] if main.first == "," else main
+        if (opener.first, main.first) == ("to", "then"):
+            return None  # two steps, not an aim and its means
         main = main[1:] if main.first in ("then", "please", "also") else main
         if _is_whole_opener(opener) and (found := _clause(opener, main)):
             return found

@@ -11,6 +11,7 @@ from preference.core.language.units import in_words
 from preference.core.language.values import find_values, read_figure
 
 _OTHERS = {word: [other for other in group if other != word] for group in SYNONYMS for word in group}
+del _OTHERS["normally"]  # "runs normally" is not "runs typically"
 _OTHER_VERBS = {
     verb: [other for other in group if other != verb] for group in VERB_SYNONYMS for verb in group
 }
