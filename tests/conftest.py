@@ -1,7 +1,12 @@
+import signal
+
 import pytest
 
 from tests.installation import Installation
 from tests.servers import Postgres, Redis
+
+# Started in a script's background, pytest ignores Ctrl-C, and so would every command that it starts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ def link(request: HttpRequest, secret: str) -> HttpResponse:
         return render(request, "accounts/link_gone.html", status=404)
     data = request.POST if request.method == "POST" else None
     joining = request.user if found.kind == Link.Kind.INVITE and isinstance(request.user, User) else None
+    form: SetPasswordForm[User] | UserCreationForm[User]
     form = SetPasswordForm(found.user, data) if found.user else UserCreationForm(data)
     if data is None or not (joining or form.is_valid()):
         return render(request, "accounts/link.html", {"link": found, "form": None if joining else form})
