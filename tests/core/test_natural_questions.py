@@ -91,3 +91,12 @@ def test_an_adverb_of_manner_is_not_reworded_as_one_of_frequency():
 def test_two_steps_are_not_taken_for_an_aim_and_its_means():
     assert asked("To finish the backup early, skip the large files.")
     assert not asked("To finish the backup early, then skip the large files.")
+
+
+def test_what_you_should_never_do_is_a_prohibition():
+    warning = "You should never edit the index by hand if you're using `sync` because you will lose work."
+    assert asked(warning) == {
+        "Should I edit the index by hand if I am using `sync`?": (
+            "Do not edit the index by hand if you are using `sync`."
+        )
+    }

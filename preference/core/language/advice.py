@@ -18,6 +18,9 @@ _ROUNDABOUT = re.compile(
     r"(?!note|remember|know|under)"
     r"|(?:You (?:must|should) avoid|Avoid) (?P<doing>[a-z]+ing) "
 )
+# Without its reason, so that a question can repeat the action.
+_FORBIDDEN = re.compile(r"^You (?:should|must) (?:never|not) ((?!be |need |have ).{1,300}?)(?: because .*)?$")
+_YOU_ARE = re.compile(r"\byou['’]re\b")
 _NEED_TO = re.compile(r"(^Y|, y)ou (?:will )?need to ")
 _MAKE_SURE = re.compile(
     r"\b((?:[Mm]ake sure|[Ee]nsure) )(?=(?:the|your|you|all|no) [^,;]{1,40}\b(?:is|are|has|have)\b)"
@@ -28,6 +31,7 @@ def plain_advice(sentence: str) -> str:
     """Says "It is not safe to run X" as "Do not run X"."""
     if sentence.isupper() and sentence.count(" ") > 2:
         sentence = sentence.capitalize()
+    sentence = _FORBIDDEN.sub(lambda m: f"Do not {_YOU_ARE.sub('you are', m[1])}", sentence, count=1)
     sentence = _NEED_TO.sub(r"\1ou should ", sentence.replace("ake very sure", "ake sure"))
     sentence = _MAKE_SURE.sub(r"\1that ", sentence, count=1) if "ure " in sentence[:40] else sentence
     match = _ROUNDABOUT.match(sentence)
