@@ -4,7 +4,8 @@ import math
 import random
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from heapq import nlargest
+
+import numpy as np
 
 from preference.core.language.statements import read_passage
 from preference.core.shelves import SourceSpan
@@ -26,6 +27,12 @@ class ShelfIndex:
         for position, passage in enumerate(self.passages):
             for term in passage.terms:
                 self._holders[term].append(position)
+        self._short: dict[str, list[int]] = defaultdict(list)
+        for position, span in enumerate(shelf):
+            if self.sizes[position] < PASSAGE_TOKENS:
+                self._short[span.language].append(position)
+        self._roots = np.sqrt(20 + np.array(self.sizes))
+        self._documents = np.array([span.document_id for span in shelf])
         self._similar: dict[int, list[int]] = {}
 
     def similar(self, position: int) -> list[int]:
@@ -44,20 +51,11 @@ class ShelfIndex:
                 weight = round(100 * math.log(1 + len(self.spans) / len(holders)))
                 for holder in holders:
                     scores[holder] += weight
-
-        def likeness(other: int) -> float:
-            same_document = self.spans[other].document_id == span.document_id
-            nearness = 100 / abs(other - position)
-            return (
-                (scores[other] + nearness) / math.sqrt(20 + self.sizes[other]) * (3 if same_document else 1)
-            )
-
-        others = (
-            n
-            for n, other in enumerate(self.spans)
-            if other.language == span.language and other.text != span.text and self.sizes[n] < PASSAGE_TOKENS
-        )
-        return nlargest(_NEIGHBOURS, others, key=likeness)
+        others = np.array([n for n in self._short[span.language] if self.spans[n].text != span.text], int)
+        nearness = 100 / abs(others - position)
+        likeness = (np.array(scores)[others] + nearness) / self._roots[others]
+        likeness *= np.where(self._documents[others] == span.document_id, 3, 1)
+        return list(others[np.argsort(-likeness, kind="stable")[:_NEIGHBOURS]].tolist())
 
     def pick_passages(
         self, needed: Sequence[int], rng: random.Random, fits: Callable[[int], bool] = lambda _: True
