@@ -71,7 +71,7 @@ class Filters(BaseModel):
         return self.model_dump(mode="json", exclude_defaults=True)
 
     @property
-    def order(self) -> str:
+    def order(self) -> Literal["revision_id", "pk"]:
         """The column to list by. The text index gives revisions, so a search is quickest in their order."""
         return "revision_id" if self.q else "pk"
 

@@ -72,7 +72,7 @@ def update(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[A
             cursor.executemany(f"UPDATE {model._meta.db_table} SET {settings} WHERE id = %s", rows)
 
 
-def select(query: str, *values: object) -> list[Any]:
+def select(query: str, *values: Any) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(query, values)
         return list(cursor.fetchall())

@@ -73,6 +73,6 @@ def _set_withdrawn(document: Document, withdrawn: bool, by: User | None, note: s
                     elif pair.flags & WITHDRAWN:
                         pair.flags &= ~WITHDRAWN
                         # Rejection took its seats and its gold mark.
-                        lost = earlier.get(pair.pk, {})
+                        lost = earlier.get(pair.pk) or {}
                         pair.seats, pair.gold = lost.get("seats", 0), lost.get("gold", False)
     return sum(map(len, batches))

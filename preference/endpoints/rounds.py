@@ -10,7 +10,7 @@ from preference.judging import LOCAL_JUDGES
 from preference.models import Job, Run
 
 # Judging a pair in both orders takes more tokens than writing it.
-WRITER_SHARE = 0.4
+WRITER_SHARE = 0.3
 
 
 def written_by_model(job: Job, order: Order) -> Batch:
