@@ -9,13 +9,17 @@ DEFECTS = (
 )
 
 
+def evidence_in(folder):
+    files = (folder / "pairs" / f"{name}.jsonl" for name in ("bump", "summedits", "fool_me_twice"))
+    lines = (line for file in files for line in file.read_text().split("\n") if line)
+    return sorted({tuple(json.loads(line)["evidence"]) for line in lines})
+
+
 def sentences_in(folder):
-    found = set()
-    for name in ("bump", "summedits", "fool_me_twice"):
-        for line in (folder / "pairs" / f"{name}.jsonl").read_text().split("\n")[:-1]:
-            for text in json.loads(line)["evidence"]:
-                found.update(re.findall(r"(?:^|(?<=\. ))[A-Z][^.\n]{60,170}\.", text))
-    return sorted(found)
+    sentence = re.compile(r"(?:^|(?<=\. ))[A-Z][^.\n]{60,170}\.")
+    return sorted(
+        {found for texts in evidence_in(folder) for text in texts for found in sentence.findall(text)}
+    )
 
 
 def pairs(folder, count, seed=0):
@@ -54,16 +58,11 @@ def write_pairs(folder, count, path, seed=0):
     return path
 
 
-def articles(folder):
-    texts = [json.loads(line) for line in (folder / "pairs/bump.jsonl").read_text().split("\n")[:-1]]
-    return sorted({row["evidence"][0] for row in texts})
-
-
 def write_documents(folder, target, files=3):
-    """Markdown files of whole news articles, in paragraphs of four sentences."""
+    """Markdown files of the evidence as it is: news, Wikipedia, abstracts and calls."""
     target.mkdir()
-    for number, article in enumerate(articles(folder)):
-        sentences = re.split(r"(?<=\.) ", article)
+    for number, texts in enumerate(evidence_in(folder)):
+        sentences = re.split(r"(?<=\.) ", " ".join(texts))
         paragraphs = [" ".join(sentences[start : start + 4]) for start in range(0, len(sentences), 4)]
         with (target / f"reports-{number % files}.md").open("a") as file:
             file.write(f"## Report {number}\n\n" + "\n\n".join(paragraphs) + "\n\n")
