@@ -1,12 +1,14 @@
 """Training with TRL's DPO, and how much likelier a model finds the right answer."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
 import torch
 from datasets import Dataset  # type: ignore[import-untyped]
-from transformers import AutoModelForCausalLM, AutoTokenizer, PrinterCallback
+from transformers import AutoModelForCausalLM, AutoTokenizer
 from trl.trainer.dpo_config import DPOConfig
 from trl.trainer.dpo_trainer import DPOTrainer
 
@@ -55,9 +57,9 @@ def train(name: str, pairs: list[Pair], seed: int, learning_rate: float, folder:
         processing_class=tokenizer,
         optimizers=(_ExactAdam(list(network.parameters()), learning_rate), None),
     )
-    trainer.remove_callback(PrinterCallback)
     network.forward = lambda **batch: _outputs(network, batch)
-    trainer.train()
+    with redirect_stdout(sys.stderr):
+        trainer.train()
     tokenizer.save_pretrained(folder)
     network.save_pretrained(folder)
 
