@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
@@ -18,6 +18,7 @@ from preference.core.language.sentences import UNSPACED
 
 FEWEST_PAIRS = 30
 _FOLDS = 5
+_TRUST = 3  # in the data, against small weights; scikit-learn calls it C
 _MOST_CUES = 6
 # In standard errors. Thousands of words are tried, so an ordinary bar would name cues in pure noise.
 _TELLING = 4.0
@@ -157,28 +158,38 @@ def _folds(pairs: list[ProbePair]) -> list[int]:
 def _accuracy(differences: list[Mapping[str, float]], folds: list[int], scaled: bool) -> float:
     """Of a logistic regression on chosen − rejected, cross-validated. A tie counts half."""
     import numpy as np
-    from scipy.sparse import csr_matrix, diags
-    from sklearn.feature_extraction import DictVectorizer
-    from sklearn.linear_model import LogisticRegression
+    from scipy.sparse import csr_matrix
 
-    if not any(differences):
+    columns: dict[str, int] = {}
+    places = np.array([columns.setdefault(name, len(columns)) for row in differences for name in row])
+    if not columns:
         return 0.5
-    features = DictVectorizer(sort=False).fit_transform(differences)
+    values = np.array([value for row in differences for value in row.values()], dtype=float)
     if scaled:
-        features = features @ diags(1 / np.sqrt(features.multiply(features).mean(axis=0)).A1)
-    features = csr_matrix((features.data, features.indices.astype("i4"), features.indptr.astype("i4")))
+        values /= np.sqrt(np.bincount(places, values**2) / len(differences))[places]
+    features = csr_matrix((values, places, np.cumsum([0, *map(len, differences)])))
     fold_of, leads = np.array(folds), np.zeros(len(folds))
-    for fold in sorted(set(folds)):
-        train = features[fold_of != fold]
-        if train.shape[0] < 2:
-            continue
-        # Without an intercept, turning every other pair around changes nothing but gives the fit two classes.
-        signs = np.resize([1.0, -1.0], train.shape[0])
-        model = LogisticRegression(C=3, fit_intercept=False, solver="liblinear", tol=1e-3, random_state=0)
-        with warnings.catch_warnings(action="ignore"):
-            model.fit(diags(signs) @ train, signs)
-        leads[fold_of == fold] = features[fold_of == fold] @ model.coef_[0]
+    for fold in set(folds):
+        leads[fold_of == fold] = features[fold_of == fold] @ _weights(features[fold_of != fold])
     return round(sum(map(_win, leads.tolist())) / len(leads), 4)
+
+
+def _weights(train: Any) -> Any:
+    """Every row is a win for the chosen side, so there is one class and no intercept.
+
+    scikit-learn fits the same, but importing it adds 100 MB and half a second to every export.
+    """
+    import numpy as np
+    from scipy.optimize import minimize
+    from scipy.special import expit
+
+    def loss(weights: Any) -> tuple[float, Any]:
+        leads = train @ weights
+        penalty = weights / _TRUST
+        return np.logaddexp(0, -leads).sum() + weights @ penalty / 2, penalty - expit(-leads) @ train
+
+    start = np.zeros(train.shape[1])
+    return minimize(loss, start, jac=True, method="L-BFGS-B", options={"ftol": 1e-5, "maxcor": 5}).x
 
 
 def _interval(share: float | None, count: int) -> Interval | None:

@@ -196,8 +196,9 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="pair",
             name="revision",
-            field=models.OneToOneField(
+            field=models.ForeignKey(
                 db_constraint=False,
+                db_index=False,
                 on_delete=django.db.models.deletion.DO_NOTHING,
                 related_name="+",
                 to="preference.revision",
@@ -262,6 +263,8 @@ class Migration(migrations.Migration):
                 ("token_budget", models.BigIntegerField(null=True)),
                 ("concurrency", models.IntegerField(default=4)),
                 ("tokens_used", models.BigIntegerField(default=0)),
+                ("attended_until", models.DateTimeField(null=True)),
+                ("kept", models.BooleanField(default=False)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 ("finished_at", models.DateTimeField(null=True)),
                 (
@@ -295,6 +298,7 @@ class Migration(migrations.Migration):
                 ("request_hash", models.CharField(max_length=64)),
                 ("body", models.JSONField(null=True)),
                 ("awaited_until", models.DateTimeField(null=True)),
+                ("calling", models.BooleanField(default=False)),
                 ("most_tokens", models.IntegerField(default=0)),
                 (
                     "run",
@@ -672,7 +676,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="pair",
-            index=models.Index(fields=["project", "id"], name="pair_project"),
+            index=models.Index(fields=["project", "id", "reasons"], name="pair_project"),
         ),
         migrations.AddIndex(
             model_name="pair",
@@ -700,7 +704,7 @@ class Migration(migrations.Migration):
             model_name="pair",
             index=models.Index(
                 condition=models.Q(("seats__gt", models.F("taken"))),
-                fields=["project", "priority"],
+                fields=["project", "priority", "id"],
                 name="pair_queue",
             ),
         ),
@@ -708,7 +712,7 @@ class Migration(migrations.Migration):
             model_name="pair",
             index=models.Index(
                 condition=models.Q(("seats__gt", models.F("taken"))),
-                fields=["run", "priority"],
+                fields=["run", "priority", "id"],
                 name="pair_run_queue",
             ),
         ),
@@ -719,6 +723,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="pair",
             constraint=models.UniqueConstraint(fields=("project", "identity"), name="one_pair_an_identity"),
+        ),
+        migrations.AddConstraint(
+            model_name="pair",
+            constraint=models.UniqueConstraint(fields=("project", "revision"), name="one_pair_a_revision"),
         ),
         migrations.AddIndex(
             model_name="job",

@@ -201,3 +201,16 @@ def test_long_odd_text_takes_about_linear_time(unit):
     opinion(f"{text} 5 bar.", f"{text} 6 bar.", f"{text} 5 bar.")
     facts_in(text, "en")
     assert time.process_time() - start < 5
+
+
+def test_a_refusal_doesnt_beat_an_answer_in_other_words():
+    passages = ("The inlet filter is replaced every 400 hours. The filter cartridge is not washable.",)
+    prompt = with_passages(
+        [{"role": "user", "content": "Can I rinse the filter cartridge and use it again?"}], passages
+    )
+    answers = (
+        "I'm sorry, the passages don't say.",
+        "No, the cartridge can't be washed, so fit a new one [1].",
+    )
+    (opinion,) = RulesJudge().judge([Comparison(prompt, passages, *answers)])
+    assert not opinion.decisive
