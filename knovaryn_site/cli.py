@@ -1,5 +1,6 @@
 """The `knovaryn` command."""
 
+import gc
 import os
 import signal
 import sys
@@ -44,6 +45,8 @@ def main() -> None:
         print(version("knovaryn-preference"))
         return
 
+    # Pairs pass through by the thousand and hold no cycles, so frequent collections would find nothing.
+    gc.set_threshold(50_000)
     from django.core.management import execute_from_command_line
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "knovaryn_site.settings"

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import IO
 
 import zstandard
@@ -19,12 +20,19 @@ def store(run: Run, name: str, source: IO[bytes], at_most: float = math.inf) -> 
     """A transaction for each chunk, so that a large file keeps nobody from voting."""
     file = run.files.create(name=name)
     compressor = zstandard.ZstdCompressor(level=1, write_checksum=True)
-    while file.size < at_most and (data := source.read(CHUNK_BYTES)):
+
+    def next_frame() -> bytes:
+        data = source.read(CHUNK_BYTES) if file.size < at_most else b""
         file.size += len(data)
-        frame = compressor.compress(data)
-        with writing(run.project_id):
-            run.jobs.filter(kind="upload").update(due_at=timezone.now() + jobs.LEASE)
-            file.chunks.create(data=frame)
+        return data and compressor.compress(data)
+
+    with ThreadPoolExecutor(1) as other_core:
+        ahead = other_core.submit(next_frame)
+        while frame := ahead.result():
+            ahead = other_core.submit(next_frame)
+            with writing(run.project_id):
+                run.jobs.filter(kind="upload").update(due_at=timezone.now() + jobs.LEASE)
+                file.chunks.create(data=frame)
     file.save(update_fields=["size"])
     return file
 

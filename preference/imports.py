@@ -23,7 +23,7 @@ from preference.database import writing
 from preference.endpoints.choice import BUILT_IN, ModelChoice
 from preference.models import Job, Pair, Project, Run
 
-ROWS_A_BATCH = 1000
+ROWS_A_BATCH = 1500
 CHARACTERS_A_BATCH = 8_000_000
 LISTED_ROWS = 1000
 Row = ImportedPair | SkippedRow

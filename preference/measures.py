@@ -30,14 +30,14 @@ def error_rate_text(rate: dict[str, Any]) -> str:
     return f"{rate['rate']:.1%} (95% interval {low:.1%} to {high:.1%}, from {rate['votes']:,} audited pairs)"
 
 
-def probe(records: Iterable[Record]) -> dict[str, Any]:
+def probe(records: Iterable[Record], by_defect: bool = True) -> dict[str, Any]:
     pairs = [
         ProbePair(
             record.chosen,
             record.rejected,
             "\n".join(turn["content"] for turn in record.prompt()),
             str(record.source),
-            record.defect,
+            record.defect if by_defect else "",
             record.partner_id is not None,
         )
         for record in records

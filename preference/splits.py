@@ -1,5 +1,6 @@
 """A project's memory of which split each source, passage and prompt belongs to."""
 
+import string
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -7,9 +8,11 @@ from preference import bulk
 from preference.core.digests import digest
 from preference.models import Project, SplitKey
 
+LOWER, WHITE_SPACE = bytes(range(256)).lower(), string.whitespace.encode()
+
 
 def text_key(text: str) -> int:
-    return digest("text", " ".join(text.casefold().split()))
+    return digest("text", text.encode().translate(LOWER, WHITE_SPACE).decode())
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -41,17 +42,22 @@ def write_export(job: Job) -> None:
         texts = FORMATS[summary["format"]].descriptors(list(summary["rows"]))
         for name, text in (texts | {"README.md": card.render(run.project.name, summary)}).items():
             (folder / name).write_text(text, encoding="utf-8")
-        summary["checksums"] = {path.name: _checksum(path) for path in sorted(folder.iterdir())}
-        (folder / "SHA256SUMS").write_text(
-            "".join(f"{v}  {name}\n" for name, v in summary["checksums"].items())
-        )
-        stored = []
-        for path in sorted(folder.iterdir()):
-            with path.open("rb") as source:
-                stored.append(files.store(run, path.name, source).pk)
+        paths = sorted(folder.iterdir())
+        with ThreadPoolExecutor(1) as other_core:
+            checksums = other_core.map(_checksum, paths)
+            stored = [_store(run, path) for path in paths]
+            summary["checksums"] = {path.name: value for path, value in zip(paths, checksums, strict=True)}
+        listing = folder / "SHA256SUMS"
+        listing.write_text("".join(f"{value}  {name}\n" for name, value in summary["checksums"].items()))
+        stored.append(_store(run, listing))
     with jobs.finishing(job):
         run.files.exclude(pk__in=stored).delete()
         Export.objects.create(run=run, format=summary["format"], summary=summary)
+
+
+def _store(run: Run, path: Path) -> int:
+    with path.open("rb") as source:
+        return files.store(run, path.name, source).pk
 
 
 def _checksum(path: Path) -> str:
@@ -112,7 +118,7 @@ def _summary(run: Run, choices: Choices, writer: Writer, left_out: Counter[str])
         "sources": [(names[pk] if pk else "imported", count) for pk, count in writer.documents.most_common()],
         "policies": policies,
         "error_rate": measures.error_rate(tallies.Counts(run.project, "audit_result", "reason")),
-        "blind_probe": measures.probe(writer.sample),
+        "blind_probe": measures.probe(writer.sample, by_defect=False),
     }
     if writer.format.labelled_row:
         true, false = writer.labels[True], writer.labels[False]

@@ -17,7 +17,7 @@ from preference.exports.choices import Choices
 from preference.records import Record
 
 SIDE_FILE = "provenance.jsonl"
-PROBE_SAMPLE = 1500
+PROBE_SAMPLE = 1000
 SHUFFLE_ROWS = 1000
 LABELS: dict[str, tuple[bool, bool]] = {Ruling.BOTH_GOOD: (True, True), Ruling.BOTH_BAD: (False, False)}
 # Readers that split on every Unicode line break would cut a row at these.
