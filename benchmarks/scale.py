@@ -60,7 +60,7 @@ def measure(data, size, folder):
         yield "What if", f"{median_ms(what_if, 3):,.0f} ms"
         server.terminate()
         server.wait()
-        yield "`audit`", spent(tool.timed("audit", "bench"))
+        yield "`audit`, with the probe stored", spent(tool.timed("audit", "bench"))
         yield "`pairs`", spent(tool.timed("pairs", "bench"))
         yield "`export`", spent(tool.export())
 

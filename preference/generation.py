@@ -70,6 +70,7 @@ def plan_round(job: Job) -> None:
     shelves = [shelf for shelf in shelves_of(run) if min(shelf) not in used_up] if wanted else []
     shares = apportion(wanted, [sum(shelf.values()) for shelf in shelves])
     with jobs.finishing(job):
+        run.report["earlier_jobs"] = run.report.get("jobs", 0)
         for shelf, share in zip(shelves, shares, strict=True):
             if share:
                 number = run.report["jobs"] = run.report.get("jobs", 0) + 1
@@ -136,12 +137,16 @@ def order_for(run: Run, span_ids: Sequence[int], count: int, number: int) -> Ord
         for pk, document, text, kind, heading, title, language, pairs in rows
     }
     used = Pair.objects.filter(evidence__span__in=span_ids, evidence__distractor=False)
+    keys = {*used.values_list("identity", flat=True), *run.report.get("refused_keys", [])}
+    if run.report.get("refused_keys") and (earlier := run.report["earlier_jobs"]):
+        # The shelves share text, so finding each clash by trial would take many rounds.
+        keys.update(run.pairs.filter(position__lt=(earlier + 1) << 20).values_list("identity", flat=True))
     return Order(
         shelf=[spans[pk] for pk in span_ids],
         count=count,
         seed=digest(str(run.seed), str(number)),
         policy=Policy.model_validate(run.frozen_policy),
-        used_keys={*used.values_list("identity", flat=True), *run.report.get("refused_keys", [])},
+        used_keys=keys,
     )
 
 

@@ -65,7 +65,7 @@ class Command(ProductCommand):
             choice=choice,
             preview=options["preview"],
         )
-        waiting.until_done(run, large=amount > 2000)
+        waiting.until_done(run, large=amount >= 1000)
         if options["preview"]:
             waiting.raise_unless_done(run)
             self.say(json_line(run.report) if options["json"] else preview.as_text(run))
