@@ -9,8 +9,8 @@ from preference.endpoints import registry
 from preference.judging import LOCAL_JUDGES
 from preference.models import Job, Run
 
-# Judging a pair in both orders takes more tokens than writing it.
-WRITER_SHARE = 0.3
+# One call can write a pair and its counterweight, and judging those in both orders takes four.
+WRITER_SHARE = 0.2
 
 
 def written_by_model(job: Job, order: Order) -> Batch:
