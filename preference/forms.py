@@ -9,7 +9,7 @@ from preference.core.formats import FORMATS
 from preference.core.policy import Policy
 from preference.core.schemas import Defect
 from preference.display import words
-from preference.models import Project, Run
+from preference.models import Project
 from preference.policies import ROUTING_KEYS
 
 
@@ -74,7 +74,7 @@ class ExportForm(PlainForm):
 
     def __init__(self, project: Project, *args: Any) -> None:
         super().__init__(*args)
-        runs = project.runs.filter(kind__in=[Run.Kind.GENERATE, Run.Kind.IMPORT]).only("kind", "project")
+        runs = project.runs.making_pairs().only("kind", "project")
         set_choices(self, "runs", [(run.pk, str(run)) for run in runs.order_by("-pk")])
 
 

@@ -81,7 +81,7 @@ def apply(project: Project, new: Policy, by: User | None) -> Run | None:
         project.save(update_fields=["policy_values"])
         if not changes or not project.pairs.exists():
             return None
-        for earlier in project.runs.filter(kind__in=[Run.Kind.GENERATE, Run.Kind.IMPORT]):
+        for earlier in project.runs.making_pairs():
             earlier.routing_policy |= changes
             earlier.save(update_fields=["routing_policy"])
         run = runs.create(project, Run.Kind.POLICY, by, options=changes)

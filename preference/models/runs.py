@@ -11,6 +11,11 @@ from preference.core.policy import Policy
 from preference.models.projects import Project
 
 
+class RunQuerySet(models.QuerySet["Run"]):
+    def making_pairs(self) -> Self:
+        return self.filter(kind__in=Run.PAIR_KINDS)
+
+
 class Run(models.Model):
     """A piece of long work that shows progress and can be stopped."""
 
@@ -31,6 +36,8 @@ class Run(models.Model):
         STOPPED = "stopped"
         FAILED = "failed"
         DONE = "done"
+
+    PAIR_KINDS = (Kind.GENERATE, Kind.IMPORT)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="runs")
     kind = models.CharField(max_length=10, choices=Kind)
@@ -53,6 +60,8 @@ class Run(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     finished_at = models.DateTimeField(null=True)
 
+    objects = RunQuerySet.as_manager()
+
     def __str__(self) -> str:
         return f"{self.get_kind_display()} #{self.pk}"
 
@@ -65,7 +74,7 @@ class Run(models.Model):
 
     @property
     def makes_pairs(self) -> bool:
-        return self.kind in (Run.Kind.GENERATE, Run.Kind.IMPORT)
+        return self.kind in Run.PAIR_KINDS
 
 
 class JobQuerySet(models.QuerySet["Job"]):

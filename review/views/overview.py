@@ -27,7 +27,7 @@ def overview(request: Request, project: Project) -> HttpResponse:
     context = {
         "project": project,
         "run": run,
-        "runs": runs.filter(kind__in=[Run.Kind.GENERATE, Run.Kind.IMPORT])[:50],
+        "runs": runs.making_pairs()[:50],
         "unfinished": runs.filter(state__in=[Run.State.RUNNING, Run.State.PAUSED, Run.State.FAILED])[:3],
         "report": report,
         "funnel": charts.stack(report["states"], report["pairs"]),

@@ -12,7 +12,7 @@ from preference.browsing import Filters
 from preference.core.errors import UserError
 from preference.core.reasons import Reason, codes
 from preference.core.schemas import Defect, Margin, State
-from preference.models import Pair, Project, Revision, Run
+from preference.models import Pair, Project, Revision
 from preference.tallies import HISTOGRAMS
 from review import adjudication, cards, queue
 
@@ -57,7 +57,7 @@ def browse(request: Request, project: Project) -> HttpResponse:
     }
     if request.htmx:
         return render(request, "pairs/results.html", context)
-    runs = project.runs.filter(kind__in=[Run.Kind.GENERATE, Run.Kind.IMPORT]).only("kind", "project")
+    runs = project.runs.making_pairs().only("kind", "project")
     context |= {
         "choices": CHOICES,
         "scores": list(HISTOGRAMS),

@@ -13,7 +13,7 @@ from preference.core.reasons import Reason
 from preference.core.routing import HARD
 from preference.core.schemas import Defect
 from preference.database import writing
-from preference.models import Project, Revision, Run
+from preference.models import Project, Revision
 from review import cards, explanations, queue, votes
 from review.markup import Markup
 from review.models import Assignment
@@ -43,7 +43,7 @@ def review(request: Request, project: Project) -> HttpResponse:
     context["done"], context["last"] = queue.recent_work(project, request.user)
     if request.htmx:
         return render(request, "review/card.html", context)
-    runs = project.runs.filter(kind__in=[Run.Kind.GENERATE, Run.Kind.IMPORT]).only("kind", "project")
+    runs = project.runs.making_pairs().only("kind", "project")
     context |= {
         "narrowing": narrowing,
         "runs": runs.order_by("-pk")[:200],
