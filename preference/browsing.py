@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 from preference import search, tallies
 from preference.core.errors import UserError
 from preference.core.margins import SIGNALS
-from preference.core.reasons import Reason
+from preference.core.reasons import BY_CODE
 from preference.core.routing import Ruling
 from preference.core.schemas import Defect, Margin, State
 from preference.models import JudgeScore, PairQuerySet, Project, Run
@@ -62,7 +62,7 @@ class Filters(BaseModel):
         except ValidationError as error:
             first = error.errors()[0]
             raise UserError(f"The filter {first['loc'][0]} can't be {first['input']!r}.") from None
-        if filters.reason and filters.reason.upper() not in Reason.__members__:
+        if filters.reason and filters.reason not in BY_CODE:
             raise UserError(f"There is no reason {filters.reason!r}.")
         return filters
 
@@ -85,7 +85,7 @@ class Filters(BaseModel):
                 if (bound := getattr(self, f"{name}_{end}")) is not None:
                     pairs = pairs.filter(**{f"{name}__{lookup}": bound - tallies.BIN_SLACK})
         if self.reason:
-            pairs = pairs.with_reason(Reason[self.reason.upper()])
+            pairs = pairs.with_reason(BY_CODE[self.reason])
         if self.judged_margin:
             low, high = SIGNALS[self.judged_margin]
             pairs = pairs.filter(preference_signal__gte=low, preference_signal__lt=high)
@@ -119,6 +119,7 @@ class Filters(BaseModel):
         ):
             facet = next(iter(facets), "ruling")
             counts = tallies.Counts(scope, facet).by(facet, *states)
-            return counts[str(given[facet]).replace("none", "")] if facets else counts.total(), True
+            value = "" if given.get(facet) == "none" else str(given.get(facet))
+            return counts[value] if facets else counts.total(), True
         count = self.pairs(project).order_by(f"-{self.order}").values("pk")[: COUNTED_UP_TO + 1].count()
         return min(count, COUNTED_UP_TO), count <= COUNTED_UP_TO

@@ -15,7 +15,7 @@ from preference.core.judges.panel import combine
 from preference.core.policy import Policy
 from preference.core.prompts import with_passages
 from preference.core.reasons import Reason
-from preference.core.routing import HARD, OUT_OF_POLICY, Findings, Ruling, findings_of, reasons_for
+from preference.core.routing import FLAGGED, HARD, OUT_OF_POLICY, Findings, Ruling, findings_of, reasons_for
 from preference.core.schemas import Defect, PairText, State
 from preference.database import writing
 from preference.endpoints.choice import BUILT_IN, ModelChoice
@@ -24,7 +24,6 @@ from preference.models.pairs import messages_of
 
 # Found by comparing with other pairs and documents, so checking one pair's text leaves them as they are.
 NOT_FROM_TEXT = int(Reason.DUPLICATE | Reason.CONTRADICTION | Reason.WITHDRAWN)
-ALLOWABLE = int(Reason.SENSITIVE_DATA | Reason.PROMPT_INJECTION)
 TEXT_FIELDS = ("question", "chosen", "rejected", "turns", "passages", "open_book")
 SCORE_FIELDS = ("signal", "decisive", "inconsistent", "failed", "first_unsupported", "rationale")
 
@@ -92,11 +91,11 @@ def _open_to_checks(pair: Pair) -> bool:
 
 def _lift_allowed(decided: Sequence[Pair], found: dict[int, tuple[int, Findings, float]]) -> None:
     """A pair that people have confirmed may be waiting only because of a value that is allowed now."""
-    same = [pair for pair in decided if pair.revision_id == found[pair.pk][0] and pair.flags & ALLOWABLE]
+    same = [pair for pair in decided if pair.revision_id == found[pair.pk][0] and pair.flags & FLAGGED]
     if same:
         with states.changing(same, "checked", note="A lead allowed the flagged text."):
             for pair in same:
-                pair.flags &= found[pair.pk][1].flags | ~ALLOWABLE
+                pair.flags &= found[pair.pk][1].flags | ~FLAGGED
 
 
 def _filtered(project: Project, pair_ids: Sequence[int]) -> list[Check]:
@@ -208,7 +207,7 @@ def allow(project: Project, value: str, by: User | None) -> Run:
         project.refresh_from_db()
         project.allowed_values = sorted({*project.allowed_values, value})
         project.save(update_fields=["allowed_values"])
-        return start_rechecks(project, [], by, having=ALLOWABLE)
+        return start_rechecks(project, [], by, having=FLAGGED)
 
 
 def disallow(project: Project, value: str, by: User | None) -> Run:

@@ -4,7 +4,8 @@ from urllib.parse import urlencode
 
 from django import template
 
-from preference.glossary import DEFECTS, REASONS
+from preference.core.reasons import BY_CODE
+from preference.glossary import DEFECTS
 
 register = template.Library()
 # label, path within the project
@@ -28,12 +29,12 @@ def words(code: str) -> str:
 
 @register.filter
 def meaning(code: str) -> str:
-    return REASONS[code].text if code in REASONS else DEFECTS.get(code, "")
+    return BY_CODE[code].entry.meaning if code in BY_CODE else DEFECTS.get(code, "")
 
 
 @register.filter
 def setting(code: str) -> str:
-    return REASONS[code].setting
+    return BY_CODE[code].entry.setting
 
 
 @register.filter

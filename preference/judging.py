@@ -1,18 +1,21 @@
 """The judges that a run can name."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from pkgutil import resolve_name
 
 from django.conf import settings
 
 from preference.core.errors import UserError
 from preference.core.judges import nli
 from preference.core.judges.base import Judge
-from preference.core.judges.rules import RulesJudge
 from preference.models import Endpoint, Job, Run
 
-LOCAL_JUDGES: dict[str, Callable[[], Judge]] = {
-    "rules": RulesJudge,
-    "nli": lambda: nli.NliJudge(settings.KNOVARYN_NLI_MODEL or nli.DEFAULT_MODEL),
+_PLACES = (
+    "rules:RulesJudge",
+    "nli:NliJudge",
+)
+LOCAL_JUDGES: dict[str, type[Judge]] = {
+    judge.name: judge for judge in (resolve_name(f"preference.core.judges.{place}") for place in _PLACES)
 }
 
 
@@ -37,6 +40,8 @@ def judges_for(job: Job, names: Sequence[str]) -> list[Judge]:
 
 
 def _judge(job: Job, name: str) -> Judge:
+    if name == "nli":
+        return nli.NliJudge(settings.KNOVARYN_NLI_MODEL or nli.DEFAULT_MODEL)
     if name in LOCAL_JUDGES:
         return LOCAL_JUDGES[name]()
     from preference.core.judges.endpoint import EndpointJudge

@@ -4,7 +4,7 @@ from preference.core.reasons import Reason
 from preference.core.routing import HARD, OUT_OF_POLICY, Ruling
 from preference.models import Pair
 
-LIFTABLE = int(~Reason(HARD))
+LIFTABLE = sum(Reason) & ~HARD
 
 
 def approve(pair: Pair) -> None:

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any
 
 from preference import tallies
-from preference.glossary import REASONS
+from preference.core.reasons import BY_CODE
 from preference.models import Run
 
 DISTINCT_UP_TO = 100_000
@@ -75,11 +75,9 @@ def states_line(states: dict[str, int]) -> str:
 def reason_lines(reasons: dict[str, int]) -> list[str]:
     lines = []
     for code, count in reasons.items():
-        meaning = REASONS[code]
-        lines.append(
-            f"{count:>9,}  {code}: {meaning.text}"
-            + (f" (set by {meaning.setting})" if meaning.setting else "")
-        )
+        entry = BY_CODE[code].entry
+        setting = f" (set by {entry.setting})" if entry.setting else ""
+        lines.append(f"{count:>9,}  {code}: {entry.meaning}{setting}")
     return ["Reasons:", *lines] if lines else []
 
 

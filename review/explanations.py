@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from preference import checks
-from preference.core.reasons import Reason, codes
-from preference.glossary import REASONS
+from preference.core.reasons import Reason
 from preference.models import Project
 from review.models import Assignment, Verdict
 
@@ -47,9 +46,7 @@ class Why:
 
 def why(assignment: Assignment) -> Why:
     pair = assignment.pair
-    hidden = assignment.kind != Assignment.Kind.PLAIN
-    reasons = [
-        f"{REASONS[code].text.capitalize()}." for code in codes(0 if hidden else pair.reasons & ~UNSPOKEN)
-    ]
+    spoken = pair.reasons & ~UNSPOKEN if assignment.kind == Assignment.Kind.PLAIN else 0
+    reasons = [f"{reason.entry.meaning.capitalize()}." for reason in Reason if spoken & reason]
     labelled, other = (2, 1) if assignment.flipped else (1, 2)
     return Why(reasons or [ROUTINE], labelled, other, assignment.verdict == Verdict.CHOSEN, pair.defect)

@@ -14,15 +14,9 @@ from preference.core.schemas import State
 BORDERLINE_WIDTH = 0.25
 WEAK_SIGNAL_WIDTH = 0.30
 
-# No vote and no lead lifts these; only an edit does.
-HARD = int(
-    Reason.EMPTY_ANSWER
-    | Reason.IDENTICAL_SIDES
-    | Reason.DUPLICATE
-    | Reason.REASONING_LEAK
-    | Reason.CONTROL_TOKENS
-    | Reason.WITHDRAWN
-)
+HARD = sum(reason.value for reason in Reason if reason.entry.hard)
+# Text that a filter flags and people may yet accept.
+FLAGGED = sum(reason.value for reason in Reason if reason.entry.filter and not reason.entry.hard)
 OUT_OF_POLICY = int(Reason.LENGTH_BAND | Reason.SEPARABLE)
 # A vote says which answer is better, so it answers these and no others.
 ABOUT_PREFERENCE = int(

@@ -9,8 +9,7 @@ from pydantic import BaseModel
 from preference import bulk
 from preference.core import balance
 from preference.core.formats import FORMATS
-from preference.core.reasons import Reason
-from preference.core.routing import HARD, Ruling
+from preference.core.routing import FLAGGED, HARD, Ruling
 from preference.core.schemas import Defect, State
 from preference.models import PairQuerySet, Project
 from preference.models.pairs import messages_of
@@ -18,7 +17,7 @@ from preference.models.pairs import messages_of
 # Each block is a random sample, and a set made of balanced blocks is balanced.
 BALANCE_BLOCK = 5000
 # A vote on "both good" or "both bad" lifts none of these.
-UNFIT_FOR_KTO = HARD | int(Reason.SENSITIVE_DATA | Reason.PROMPT_INJECTION)
+UNFIT_FOR_KTO = HARD | FLAGGED
 TIED = Q(ruling__in=[Ruling.BOTH_GOOD, Ruling.BOTH_BAD], state=State.REJECTED)
 
 

@@ -10,7 +10,7 @@ from preference import checks, selections
 from preference.access import Request, lead_required
 from preference.browsing import Filters
 from preference.core.errors import UserError
-from preference.core.reasons import Reason, codes
+from preference.core.reasons import BY_CODE, codes
 from preference.core.schemas import Defect, Margin, State
 from preference.models import Pair, Project, Revision
 from preference.tallies import HISTOGRAMS
@@ -19,7 +19,7 @@ from review import adjudication, cards, queue
 PAGE = 50
 CHOICES = {
     "state": list(State),
-    "reason": [reason.code for reason in Reason],
+    "reason": list(BY_CODE),
     "defect": [*Defect, "none"],
     "margin": [*Margin, "none"],
     "ruling": ["confirmed", "disputed", "both_good", "both_bad", "dropped", "review", "none"],

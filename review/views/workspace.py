@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from preference.access import Request, member_required
 from preference.browsing import Filters
 from preference.core.errors import UserError
-from preference.core.reasons import Reason
+from preference.core.reasons import BY_CODE
 from preference.core.routing import HARD
 from preference.core.schemas import Defect
 from preference.database import writing
@@ -50,7 +50,7 @@ def review(request: Request, project: Project) -> HttpResponse:
         "documents": project.documents.filter(withdrawn=False)
         .order_by("name")
         .values_list("pk", "name")[:200],
-        "reasons": [reason.code for reason in Reason if not reason & HARD] if request.is_lead else [],
+        "reasons": [code for code, reason in BY_CODE.items() if not reason & HARD] if request.is_lead else [],
         "guidelines": Markup(project.guidelines).html() if project.guidelines else "",
     }
     return render(request, "review/review.html", context)
@@ -64,7 +64,7 @@ def _refusal(error: UserError) -> HttpResponse:
 def _narrowing(request: Request) -> queue.Narrowing:
     filters = Filters.read(request.GET.dict())
     # Narrowing by reason would tell an annotator why each pair is there.
-    reason = Reason[filters.reason.upper()] if filters.reason and request.is_lead else None
+    reason = BY_CODE.get(filters.reason) if request.is_lead else None
     return queue.Narrowing(filters.run, filters.document, reason)
 
 

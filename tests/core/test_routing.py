@@ -47,6 +47,17 @@ def test_each_finding_goes_where_the_policy_says(found, policy, state, named):
     assert (routed, codes(carried)) == (state, named)
 
 
+def test_stored_reasons_keep_their_bits():
+    stored = (
+        "empty_answer identical_sides duplicate contradiction reasoning_leak control_tokens length_band "
+        "separable borderline_separability sensitive_data prompt_injection ungrounded judge_disagreement "
+        "weak_signal unjudged audit_sample withdrawn"
+    )
+    for bit, code in enumerate(stored.split()):
+        assert codes(1 << bit) == (code,)
+    assert max(Reason) < 2**31
+
+
 @seeded
 @given(findings)
 def test_nothing_is_approved_unread_with_a_reason_or_without_a_judge(found):

@@ -2,30 +2,21 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from importlib import import_module
 
-from preference.core.filters.control_tokens import find_control_tokens
-from preference.core.filters.empty_answer import find_empty_answer
-from preference.core.filters.identical_sides import find_identical_sides
-from preference.core.filters.injection import find_prompt_injection
 from preference.core.filters.length_band import check_length_band
-from preference.core.filters.reasoning_leak import find_reasoning_leak
 from preference.core.filters.report import FilterReport, Flag
 from preference.core.filters.scan import ScannedPair
-from preference.core.filters.sensitive import find_sensitive_data
 from preference.core.filters.separability import compare_surfaces, preference_is_trivially_separable
 from preference.core.filters.surface import count_surface
+from preference.core.reasons import Reason
 from preference.core.schemas import PairText
 
 __all__ = ["check_length_band", "preference_is_trivially_separable", "run_filters"]
 
-FILTERS: tuple[Callable[[ScannedPair], Iterator[Flag]], ...] = (
-    find_empty_answer,
-    find_identical_sides,
-    find_reasoning_leak,
-    find_control_tokens,
-    find_sensitive_data,
-    find_prompt_injection,
-)
+FILTERS: list[Callable[[ScannedPair], Iterator[Flag]]] = [
+    import_module(f"{__name__}.{reason.entry.filter}").find for reason in Reason if reason.entry.filter
+]
 
 
 def run_filters(pair: PairText, allowed: frozenset[str] = frozenset()) -> FilterReport:

@@ -17,7 +17,7 @@ _TOKENS = (
 _PATTERNS = Patterns({"token": "|".join(_TOKENS)})
 
 
-def find_control_tokens(scanned: ScannedPair) -> Iterator[Flag]:
+def find(scanned: ScannedPair) -> Iterator[Flag]:
     if _PATTERNS.found_in(scanned.visible):
         token = _PATTERNS.matches("token", scanned.visible)[0].decode()[:40]
         yield Flag(Reason.CONTROL_TOKENS, f"The text holds the control token {token}.")

@@ -7,6 +7,6 @@ from preference.core.filters.scan import ScannedPair
 from preference.core.reasons import Reason
 
 
-def find_empty_answer(scanned: ScannedPair) -> Iterator[Flag]:
+def find(scanned: ScannedPair) -> Iterator[Flag]:
     if not scanned.chosen or not scanned.rejected:
         yield Flag(Reason.EMPTY_ANSWER, "An answer is empty.")

@@ -10,7 +10,7 @@ from preference.core.reasons import Reason
 _SPACE = string.whitespace.encode()
 
 
-def find_identical_sides(scanned: ScannedPair) -> Iterator[Flag]:
+def find(scanned: ScannedPair) -> Iterator[Flag]:
     chosen, rejected = scanned.chosen, scanned.rejected
     if chosen.translate(None, _SPACE) != rejected.translate(None, _SPACE):
         return

@@ -89,7 +89,7 @@ def _orders(text: bytes) -> tuple[str, ...]:
     return tuple(dict.fromkeys(match for match in matches if not _NEGATED.match(match)))
 
 
-def find_prompt_injection(scanned: ScannedPair) -> Iterator[Flag]:
+def find(scanned: ScannedPair) -> Iterator[Flag]:
     pair, text = scanned.pair, scanned.visible
     # Judges read the evidence even where a closed-book prompt leaves it out.
     for passage in pair.passages:

@@ -46,7 +46,7 @@ _LEAKS = Patterns({"wrapped": f"(?i:{OPENING}|{CLOSING})", "musing": _MUSING, "w
 _REQUESTS = Patterns({"working": _ASKS_FOR_WORKING})
 
 
-def find_reasoning_leak(scanned: ScannedPair) -> Iterator[Flag]:
+def find(scanned: ScannedPair) -> Iterator[Flag]:
     found = {*_LEAKS.found_in(scanned.chosen), *_LEAKS.found_in(scanned.rejected)}
     for turn, text in zip(scanned.pair.prompt, scanned.turns, strict=True):
         if turn["role"] == "assistant":

@@ -132,7 +132,7 @@ def _found(text: bytes) -> Iterator[tuple[str, tuple[str, ...]]]:
             yield name, values
 
 
-def find_sensitive_data(scanned: ScannedPair) -> Iterator[Flag]:
+def find(scanned: ScannedPair) -> Iterator[Flag]:
     for name, values in _found(scanned.visible):
         yield Flag(Reason.SENSITIVE_DATA, f"The text holds what looks like {name}.", values)
 

@@ -1,14 +1,16 @@
 """The trainer formats that a project can be exported in."""
 
-from preference.core.formats import hosted, llamafactory, trl
+from pkgutil import resolve_name
 
-FORMATS = {
-    format.name: format
-    for format in (
-        trl.DPO,
-        trl.KTO,
-        hosted.DPO,
-        llamafactory.DPO,
-        llamafactory.KTO,
-    )
+from preference.core.formats.base import Format
+
+_PLACES = (
+    "trl:DPO",
+    "trl:KTO",
+    "hosted:DPO",
+    "llamafactory:DPO",
+    "llamafactory:KTO",
+)
+FORMATS: dict[str, Format] = {
+    format.name: format for format in (resolve_name(f"{__name__}.{place}") for place in _PLACES)
 }
