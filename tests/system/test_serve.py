@@ -53,6 +53,19 @@ def test_first_start_is_quiet_private_and_lets_one_person_in(installation):
     assert first.open("/projects/demo/").status_code == 200, "a restart signs nobody out"
 
 
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_a_server_leaves_no_temporary_folder(installation, ending):
+    temporary = installation.folder / "temporary"
+    temporary.mkdir()
+    installation.environment["TMPDIR"] = str(temporary)
+    server = installation.serve()
+    eventually(lambda: Visitor(installation.url).open("/health/").json()["workers"])
+    children = family(server)
+    server.send_signal(ending)
+    assert_gone(children, seconds=5)
+    assert not list(temporary.iterdir())
+
+
 @pytest.mark.parametrize("command", ["serve", "web"])
 def test_port_in_use_is_named(installation, command):
     with socket.create_server(("127.0.0.1", 0), reuse_port=True) as taken:

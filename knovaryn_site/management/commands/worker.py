@@ -4,6 +4,7 @@ import signal
 import warnings
 from argparse import SUPPRESS, ArgumentParser
 from contextlib import suppress
+from multiprocessing import current_process
 from typing import Any, NoReturn
 
 from billiard import active_children
@@ -28,6 +29,8 @@ class Command(ProductCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         processes.end_with_parent()
         scratch.sweep(settings.KNOVARYN_HOME)
+        # The pool unlinks its one temporary file at once, but a folder made for it would outlast `stop`.
+        current_process()._config["tempdir"] = str(settings.KNOVARYN_HOME)  # type: ignore[attr-defined]
         # Celery's warning to root is about pickled messages; ours are JSON.
         warnings.filterwarnings("ignore", category=SecurityWarning)
         dispatcher = Dispatcher(perform.delay, options["processes"], options["run"])
