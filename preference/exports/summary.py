@@ -1,0 +1,57 @@
+"""What an export holds and what it left out, for its card, its page and the command."""
+
+from collections import Counter
+from typing import Any
+
+from preference import measures, tallies
+from preference.core.errors import UserError
+from preference.core.formats.training import kto_weights
+from preference.core.splits import SPLITS
+from preference.exports.choices import Choices, held_back_ties, wanted, with_partners
+from preference.exports.writing import Writer
+from preference.models import Project, Run
+
+
+def summarise(run: Run, choices: Choices, writer: Writer, balanced_on: Counter[str]) -> dict[str, Any]:
+    """`balanced_on` counts the pairs that were dropped for each cue."""
+    left_out = writer.left_out + _never_offered(run.project, choices, balanced_on)
+    if not writer.rows:
+        causes = "; ".join(f"{cause} ({count:,})" for cause, count in left_out.items())
+        raise UserError(f"No pair is left to export: {causes}.")
+    names = dict(run.project.documents.values_list("pk", "name"))
+    policies = []
+    for values in (
+        run.project.runs.filter(pk__in=writer.runs).order_by("pk").values_list("routing_policy", flat=True)
+    ):
+        policies += [] if values in policies else [values]
+    summary = {
+        "format": choices.format,
+        "parquet": choices.parquet,
+        "choices": choices.described(),
+        "date": run.created_at.date().isoformat(),
+        "pairs": writer.defects.total(),
+        "reviewed": writer.reviewed,
+        "rows": {split: writer.rows[split] for split in SPLITS if writer.rows[split]},
+        "left_out": dict(left_out.most_common()),
+        "cut_rows": writer.cut,
+        "defects": {name or "unlabelled": count for name, count in writer.defects.most_common()},
+        "sources": [(names[pk] if pk else "imported", count) for pk, count in writer.documents.most_common()],
+        "policies": policies,
+        "error_rate": measures.error_rate(tallies.Counts(run.project, "audit_result", "reason")),
+        "blind_probe": measures.probe(writer.sample, by_defect=False),
+    }
+    if writer.format.labelled_row:
+        true, false = writer.labels[True], writer.labels[False]
+        summary["kto"] = {"desirable": true, "undesirable": false, **kto_weights(true, false)}
+    return summary
+
+
+def _never_offered(project: Project, choices: Choices, balanced_on: Counter[str]) -> Counter[str]:
+    """Why wanted pairs didn't reach the writer."""
+    causes = Counter({f"dropped to balance {cue}": count for cue, count in balanced_on.items()})
+    coupled = wanted(project, choices).exclude(partner=None)
+    fit = "reviewed" if choices.reviewed else "approved"
+    alone, ties = coupled.count() - with_partners(coupled, choices).count(), held_back_ties(project, choices)
+    causes[f"its counterweight or partner is not {fit}"] = alone
+    causes["it is a tie with a hard fault or with text that a filter flagged"] = ties
+    return causes
