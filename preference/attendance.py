@@ -1,17 +1,16 @@
 """Which runs a command is waiting for, and which of them it keeps from the workers."""
 
 import os
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from django.db import Error, connection
+from django.db import Error
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from preference import jobs
-from preference.database import writing
+from preference.database import renewing, writing
 from preference.models import Endpoint, Project, Run, Worker
 
 RENEW_SECONDS = 1
@@ -30,21 +29,15 @@ def attend(run: Run) -> None:
 @contextmanager
 def attending(run: Run) -> Iterator[None]:
     """Renews what `attend` began."""
-    done, row = threading.Event(), Run.objects.filter(pk=run.pk)
+    row = Run.objects.filter(pk=run.pk)
 
     def renew() -> None:
-        while not done.wait(RENEW_SECONDS):
-            with suppress(Error), writing(run.project_id):
-                row.update(attended_until=timezone.now() + jobs.LEASE)
-            connection.close()
+        row.update(attended_until=timezone.now() + jobs.LEASE)
 
-    renewing = threading.Thread(target=renew, daemon=True)
-    renewing.start()
     try:
-        yield
+        with renewing(run.project_id, RENEW_SECONDS, renew):
+            yield
     finally:
-        done.set()
-        renewing.join(RENEW_SECONDS)
         with suppress(Error), writing(run.project_id):
             row.update(attended_until=None)
 

@@ -2,10 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
-
-from django.contrib.auth.models import User
 
 from preference import bulk, jobs, judging, runs, states
 from preference.core.filters import run_filters
@@ -17,8 +15,6 @@ from preference.core.prompts import with_passages
 from preference.core.reasons import Reason
 from preference.core.routing import FLAGGED, HARD, OUT_OF_POLICY, Findings, Ruling, findings_of, reasons_for
 from preference.core.schemas import Defect, PairText, State
-from preference.database import writing
-from preference.endpoints.choice import BUILT_IN, ModelChoice
 from preference.models import Job, JudgeScore, Pair, Project, Revision, Run
 from preference.models.pairs import messages_of
 
@@ -174,45 +170,3 @@ def _details(check: Check) -> str:
     if check.report.cues:
         lines.append(f"The answers differ in: {', '.join(check.report.cues)}.")
     return "\n".join(lines)
-
-
-def start_rechecks(
-    project: Project, judges: Sequence[str], by: User | None, having: int = 0, choice: ModelChoice = BUILT_IN
-) -> Run:
-    """Check a project's pairs again, or those `having` a reason, and add these judges' scores."""
-    with writing(project.pk):
-        run = runs.create(
-            project, Run.Kind.JUDGE, by, judges=list(judges), options={"having": having}, **asdict(choice)
-        )
-        jobs.enqueue(run, "recheck", after=0)
-    return run
-
-
-def plan_rechecks(job: Job) -> None:
-    pairs = job.run.project.pairs.exclude(state=State.CHECKING).order_by("pk")
-    if having := job.run.options["having"]:
-        pairs = pairs.with_reason(having)
-    while ids := list(pairs.filter(pk__gt=job.payload["after"]).values_list("pk", flat=True)[:2000]):
-        with jobs.storing(job):
-            enqueue(job.run, ids, job.run.judges)
-            runs.add_counts(job.run, "progress", {"total": len(ids)})
-            job.payload["after"] = ids[-1]
-    with jobs.finishing(job):
-        pass
-
-
-def allow(project: Project, value: str, by: User | None) -> Run:
-    """Stop flagging one value, such as the support address, anywhere in the project."""
-    with writing(project.pk):
-        project.refresh_from_db()
-        project.allowed_values = sorted({*project.allowed_values, value})
-        project.save(update_fields=["allowed_values"])
-        return start_rechecks(project, [], by, having=FLAGGED)
-
-
-def disallow(project: Project, value: str, by: User | None) -> Run:
-    with writing(project.pk):
-        project.refresh_from_db()
-        project.allowed_values = [allowed for allowed in project.allowed_values if allowed != value]
-        project.save(update_fields=["allowed_values"])
-        return start_rechecks(project, [], by)

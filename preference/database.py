@@ -1,11 +1,12 @@
 """Taking turns to write, and getting the database ready."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 from django.core.files import locks
 from django.core.management import call_command
-from django.db import connection, transaction
+from django.db import Error, connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from preference.core.errors import UserError
@@ -42,6 +43,26 @@ def writing(project_id: int = 0) -> Iterator[None]:
     else:
         with _file_lock(), transaction.atomic():
             yield
+
+
+@contextmanager
+def renewing(project_id: int, seconds: float, renew: Callable[[], object]) -> Iterator[None]:
+    """While the block runs, another thread calls `renew` this often, inside `writing`."""
+    done = threading.Event()
+
+    def repeat() -> None:
+        while not done.wait(seconds):
+            with suppress(Error), writing(project_id):
+                renew()
+            connection.close()
+
+    thread = threading.Thread(target=repeat, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        done.set()
+        thread.join(1)  # so that a renewal under way doesn't outlast the block
 
 
 def prepare() -> None:

@@ -3,7 +3,6 @@
 import logging
 import os
 import socket
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
@@ -16,7 +15,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from preference.core.errors import UserError
-from preference.database import writing
+from preference.database import renewing, writing
 from preference.models import Job, Run
 
 logger = logging.getLogger(__name__)
@@ -32,7 +31,7 @@ KINDS = {
     "preview": "preference.endpoints.preview.make_preview",
     "import": "preference.imports.read_file",
     "check": "preference.checks.check_pairs",
-    "recheck": "preference.checks.plan_rechecks",
+    "recheck": "preference.rechecks.plan",
     "policy": "preference.policies.route_again",
     "selection": "preference.selections.change_selection",
     "undo": "preference.selections.undo_selection",
@@ -72,7 +71,7 @@ def perform(job_id: int) -> None:
     if not (job := _claim(job_id)):
         return
     try:
-        with _keeping_lease(job):
+        with renewing(job.run.project_id, LEASE.total_seconds() / 4, lambda: _renew(job)):
             import_string(KINDS[job.kind])(job)
     except Superseded:
         pass
@@ -123,21 +122,8 @@ def _mine(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(pk=job.pk, attempts=job.attempts, state=Job.State.RUNNING)
 
 
-@contextmanager
-def _keeping_lease(job: Job) -> Iterator[None]:
-    done = threading.Event()
-
-    def renew() -> None:
-        while not done.wait(LEASE.total_seconds() / 4):
-            with suppress(Error), writing(job.run.project_id):
-                _mine(job).update(due_at=timezone.now() + LEASE)
-            connection.close()
-
-    threading.Thread(target=renew, daemon=True).start()
-    try:
-        yield
-    finally:
-        done.set()
+def _renew(job: Job) -> None:
+    _mine(job).update(due_at=timezone.now() + LEASE)
 
 
 def still_wanted(job: Job) -> None:

@@ -16,6 +16,7 @@ from preference.endpoints.choice import DEFAULT_CONCURRENCY, ModelChoice
 
 # Escape sequences and direction overrides in a file name or a row would be obeyed by the terminal.
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+NOT_UTF8 = re.compile("[\udc80-\udcff]")  # how Python passes on such bytes of an argument
 DJANGO_OPTIONS = {
     "--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color", "--force-color",
 }  # fmt: skip
@@ -84,6 +85,9 @@ class ProductCommand(BaseCommand):
         return super().create_parser(prog_name, subcommand, allow_abbrev=False, **kwargs)
 
     def execute(self, *args: Any, **options: Any) -> str | None:
+        # Only a path, which isn't a `str` by now, may hold bytes that are no text.
+        if bad := [value for value in options.values() if isinstance(value, str) and NOT_UTF8.search(value)]:
+            raise UserError(f"{bad[0]!r} is not UTF-8 text.")
         try:
             database.prepare()
             return super().execute(*args, **options)

@@ -88,7 +88,7 @@ def _missing(project: Project, counts: tallies.Counts) -> dict[str, int]:
 def generate_missing(project: Project, by: User) -> Run:
     if not (missing := _missing(project, tallies.Counts(project, "defect"))):
         raise UserError("No defect is short of its share.")
-    documents = list(project.documents.filter(withdrawn=False).values_list("pk", flat=True))
+    documents = project.usable_document_ids()
     policy = project.policy.changed({"defects": missing})
     return generation.start(project, documents, pairs=sum(missing.values()), policy=policy, by=by)
 

@@ -30,6 +30,9 @@ class Project(models.Model):
     def pairs(self) -> "PairQuerySet":
         return self.pair_set.all()
 
+    def usable_document_ids(self) -> list[int]:
+        return list(self.documents.filter(withdrawn=False).values_list("pk", flat=True))
+
 
 class Membership(models.Model):
     class Role(models.TextChoices):

@@ -4,7 +4,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from preference import checks, generation, imports, judging, runs, selections, summaries, tallies
+from preference import generation, imports, judging, rechecks, runs, selections, summaries, tallies
 from preference.access import Request, lead_required
 from preference.core.errors import UserError
 from preference.core.imports import MAPPABLE, SUFFIXES
@@ -32,7 +32,7 @@ def generate(request: Request, project: Project) -> HttpResponse:
     initial = preview.settings_of(project, request.GET.get("like", ""))
     form = GenerateForm(request.POST or None, initial=initial)
     model_form = ModelForm(request.POST or None, initial=initial)
-    documents = list(project.documents.filter(withdrawn=False).values_list("pk", flat=True))
+    documents = project.usable_document_ids()
     if form.is_valid() and model_form.is_valid():
         given = form.cleaned_data
         amount = {given["goal"]: given["amount"]}
@@ -74,7 +74,7 @@ def judge(request: Request, project: Project) -> HttpResponse:
     form = JudgesForm(request.POST)
     if not form.is_valid() or not form.cleaned_data["judges"]:
         raise UserError("Choose a judge.")
-    return redirect(checks.start_rechecks(project, form.cleaned_data["judges"], request.user))
+    return redirect(rechecks.start(project, form.cleaned_data["judges"], request.user))
 
 
 @lead_required

@@ -3,7 +3,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from preference import checks, deletion, policies
+from preference import deletion, policies, rechecks
 from preference.access import Request, lead_required
 from preference.core.errors import UserError
 from preference.forms import PolicyForm
@@ -49,8 +49,7 @@ def guidelines(request: Request, project: Project) -> HttpResponse:
 def allowed(request: Request, project: Project) -> HttpResponse:
     if not (value := request.POST.get("value", "").replace("\0", "").replace("\r\n", "\n").strip()):
         raise UserError("Type the value to allow.")
-    change = checks.disallow if "remove" in request.POST else checks.allow
-    return redirect(change(project, value, request.user))
+    return redirect(rechecks.set_allowed(project, value, "remove" not in request.POST, request.user))
 
 
 @lead_required

@@ -56,7 +56,7 @@ def add_text(project, text=None, name="manual.md"):
 
 
 def generate(project, pairs=60, seed=0, **policy):
-    documents = list(project.documents.filter(withdrawn=False).values_list("pk", flat=True))
+    documents = project.usable_document_ids()
     changed = project.policy.changed({"audit_sample": 0} | policy)
     run = generation.start(
         project, documents or add_text(project).ids, pairs=pairs, seed=seed, policy=changed

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from preference import checks, measures, policies, selections, tallies
+from preference import measures, policies, rechecks, selections, tallies
 from preference.browsing import Filters
 from preference.core.digests import digest
 from preference.core.intervals import wilson
@@ -78,6 +78,13 @@ def test_every_number_on_the_overview_links_to_that_many_pairs(project, lead, fi
         )
 
 
+def test_the_audit_says_how_many_pairs_people_ruled_on(project, lead, first):
+    load(project, map(doubtful, range(3)))
+    first.prefer("calm")
+    for shown in (command("audit", "docs"), lead.get(lead.home).text):
+        assert "People have ruled on 1 of them." in shown
+
+
 def test_the_error_rate_is_not_measured_until_the_audit_sample_has_votes(project, first):
     load(project, [doubtful(1)])
     first.prefer("grey")
@@ -131,7 +138,7 @@ def test_a_later_judge_leaves_peoples_decisions_alone(project, lead):
     load(project, [row(1), row(2)])
     pair = project.pairs.first()
     adjudication.decide(pair, pair.revision_id, "reject", lead.user)
-    checks.start_rechecks(project, ["rules"], lead.user)
+    rechecks.start(project, ["rules"], lead.user)
     work()
     assert [pair["state"] for pair in listed(project)] == ["rejected", "approved"]
 

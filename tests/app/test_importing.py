@@ -3,7 +3,7 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from preference import checks
+from preference import rechecks
 from preference.core.errors import UserError
 from preference.models import Run, StoredFile
 from tests.app.building import command, doubtful, listed, load, row, work
@@ -65,6 +65,16 @@ def test_a_file_of_unknown_shape_fails_with_its_fields_until_they_are_mapped(db,
     assert json.loads(command("import", "new", path, *mapping, "--json"))["pairs"] == 1
 
 
+def test_a_name_that_is_not_utf8_is_refused_and_such_a_path_works(project, tmp_path):
+    path = tmp_path / "caf\udce9.jsonl"
+    path.write_text(json.dumps(row(1)))
+    with pytest.raises(UserError, match="not UTF-8"):
+        command("import", "caf\udce9", path)
+    command("import", "docs", path, "--set=audit_sample=0")
+    exported = command("export", "docs", "--format=trl-dpo", "--out", tmp_path / "caf\udce9", "--json")
+    assert json.loads(exported)["pairs"] == 1
+
+
 def test_an_upload_of_unknown_shape_can_be_mapped_on_its_page(project, lead):
     file = SimpleUploadedFile("pairs.csv", b"ask,fine,poor\nWhy?,Because of this.,Because of that.\n")
     page = lead.post(f"{lead.home}runs/import/", {"files": file}).url
@@ -83,6 +93,6 @@ def test_an_allowed_value_is_lifted_from_old_and_new_pairs(project, lead, first)
     load(project, [with_address(0), with_address(1)])
     first.prefer("400")
     assert outcomes(project) == [("in_review", ["sensitive_data"])] * 2
-    checks.allow(project, "jo.bloggs@tarnwick.co.uk", lead.user)
+    rechecks.set_allowed(project, "jo.bloggs@tarnwick.co.uk", True, lead.user)
     load(project, [with_address(2)])
     assert outcomes(project) == [("approved", [])] * 3

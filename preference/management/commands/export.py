@@ -10,7 +10,7 @@ from preference.database import writing
 from preference.exports import card, delivery, freezing
 from preference.exports.choices import Choices
 from preference.models import Export, Project, Run
-from preference.terminal import ProductCommand, add_json_option, json_line, positive
+from preference.terminal import ProductCommand, add_json_option, json_line, positive, printable
 
 
 class Command(ProductCommand):
@@ -41,7 +41,7 @@ class Command(ProductCommand):
         delivery.write_folder(export, out)
         summary = export.summary
         if options["json"]:
-            self.say(json_line({"export": number, "out": str(out), **summary}))
+            self.say(json_line({"export": number, "out": printable(str(out)), **summary}))
             return
         rows = ", ".join(f"{count:,} {split}" for split, count in summary["rows"].items())
         self.say(f"Export {number}: {summary['pairs']:,} pairs in {out} ({rows} rows).")

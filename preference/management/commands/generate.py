@@ -79,9 +79,7 @@ class Command(ProductCommand):
     def add_documents(self, name: str, paths: list[Path]) -> tuple[Project, sources.Added]:
         if not paths:
             project = projects.named(name)
-            return project, sources.Added(
-                list(project.documents.filter(withdrawn=False).values_list("pk", flat=True))
-            )
+            return project, sources.Added(project.usable_document_ids())
         found = sources.files_under(paths)
         project = projects.named_or_new(name)
         with waiting.bar("Read") as show:

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from preference import checks, judging, projects, summaries, tallies, waiting
+from preference import judging, projects, rechecks, summaries, tallies, waiting
 from preference.terminal import ProductCommand, add_call_options, add_json_option, json_line, model_choice
 
 
@@ -17,7 +17,7 @@ class Command(ProductCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         project = projects.named(options["project"])
         before = tallies.states_of(project)
-        run = checks.start_rechecks(
+        run = rechecks.start(
             project, judging.checked_names(options["judges"]), None, choice=model_choice(options)
         )
         waiting.until_done(run)

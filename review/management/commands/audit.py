@@ -28,6 +28,8 @@ class Command(ProductCommand):
 def lines(report: dict[str, Any]) -> list[str]:
     rate, probe = report["error_rate"], report["blind_probe"]
     said = [summaries.states_line(report["states"])]
+    if report["decided_by_people"]:
+        said.append(f"People have ruled on {report['decided_by_people']:,} of them.")
     said.append(f"Error rate of automatic approvals: {measures.error_rate_text(rate)}.")
     if rate["votes"]:
         said.append(f"  About {rate['votes_to_halve']:,} more audited pairs would halve the interval.")
