@@ -45,15 +45,15 @@ def signed_in(view: View) -> View:
             return view(request, **arguments)
         except UserError as error:
             messages.error(request, str(error))
-            return back(request)
+            return _back(request)
 
     return checked
 
 
-def back(request: Request, otherwise: str = "/") -> HttpResponse:
+def _back(request: Request) -> HttpResponse:
     page = request.headers.get("Referer", "")
     if not url_has_allowed_host_and_scheme(page, {request.get_host()}):
-        page = otherwise
+        page = "/"
     return HttpResponse(headers={"HX-Redirect": page}) if request.htmx else redirect(page)
 
 

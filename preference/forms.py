@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from preference import judging
 from preference.core.formats import FORMATS
@@ -13,13 +14,7 @@ from preference.models import Project
 from preference.policies import ROUTING_KEYS
 
 
-class PlainForm(forms.Form):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.label_suffix = ""
-
-
-class JudgesForm(PlainForm):
+class JudgesForm(forms.Form):
     judges = forms.MultipleChoiceField(
         required=False,
         widget=forms.CheckboxSelectMultiple,
@@ -50,7 +45,7 @@ class ImportForm(JudgesForm):
     )
 
 
-class ExportForm(PlainForm):
+class ExportForm(forms.Form):
     format = forms.ChoiceField(
         choices=[(name, f"{format.title} ({name})") for name, format in FORMATS.items()],
         initial="trl-dpo",
@@ -84,7 +79,7 @@ def _decimal(label: str, help_text: str = "") -> forms.FloatField:
     )
 
 
-class PolicyForm(PlainForm):
+class PolicyForm(forms.Form):
     """Its fields are the policy's keys, and `Policy` has the last word on their values."""
 
     length_ratio_min = _decimal(
@@ -113,8 +108,8 @@ class PolicyForm(PlainForm):
     )
     system_prompt = forms.CharField(required=False, widget=forms.Textarea({"rows": 2}))
 
-    def __init__(self, policy: Policy, *args: Any) -> None:
-        super().__init__(*args, initial=policy.model_dump())
+    def __init__(self, policy: Policy, data: QueryDict | None) -> None:
+        super().__init__(data, initial=policy.model_dump())
         self.policy = policy
         for defect in Defect:
             self.fields[defect.value] = _decimal(words(defect))

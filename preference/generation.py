@@ -30,6 +30,7 @@ from preference.models import Evidence, Job, Pair, Project, Run, Span
 
 SHELF_SPANS = 300
 PAIRS_A_JOB = 1000
+POSITIONS_A_JOB = 2**20  # each job numbers its pairs in a range of its own
 
 
 def start(
@@ -140,7 +141,8 @@ def order_for(run: Run, span_ids: Sequence[int], count: int, number: int) -> Ord
     keys = {*used.values_list("identity", flat=True), *run.report.get("refused_keys", [])}
     if run.report.get("refused_keys") and (earlier := run.report["earlier_jobs"]):
         # The shelves share text, so finding each clash by trial would take many rounds.
-        keys.update(run.pairs.filter(position__lt=(earlier + 1) << 20).values_list("identity", flat=True))
+        made = run.pairs.filter(position__lt=(earlier + 1) * POSITIONS_A_JOB)
+        keys.update(made.values_list("identity", flat=True))
     return Order(
         shelf=[spans[pk] for pk in span_ids],
         count=count,
@@ -167,7 +169,8 @@ def store_batch(job: Job, batch: Batch) -> None:
     with jobs.finishing(job):
         live = Span.objects.filter(pk__in=job.payload["spans"], document__withdrawn=False)
         spans = {pk: rest for pk, *rest in live.values_list("pk", "document_id", "source", "split")}
-        ids = intake.store(run, _placed(run.project, batch, drafts, spans), job.payload["number"] << 20)
+        placed = _placed(run.project, batch, drafts, spans)
+        ids = intake.store(run, placed, job.payload["number"] * POSITIONS_A_JOB)
         stored = [candidate for candidate in batch.candidates if candidate.key in ids]
         _store_evidence(stored, ids)
         runs.add_counts(run, "skipped", batch.skipped)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
+from django.db.models import Max
 
 from preference import bulk, files, intake, jobs, judging, runs, scratch, splits
 from preference.core import imports, limits
@@ -92,7 +93,7 @@ def remap(run: Run, mapping: Mapping[str, str]) -> None:
         ]
         run.options["mapping"] = dict(mapping)
         run.save(update_fields=["report", "options"])
-        _enqueue_next(run, kept, run.pairs.count() << 20)
+        _enqueue_next(run, kept, run.pairs.aggregate(last=Max("position", default=0))["last"] + 1)
         runs.resume(run)
 
 

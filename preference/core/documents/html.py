@@ -31,38 +31,10 @@ HIDDEN = re.compile(r"display:\s*none|visibility:\s*hidden")
 HEADINGS = {f"h{level}": level for level in range(1, 7)}
 CODE = {"code", "tt", "kbd", "samp"}
 BLOCKS = {
-    *HEADINGS,
-    *(
-        "p",
-        "div",
-        "section",
-        "article",
-        "main",
-        "aside",
-        "header",
-        "blockquote",
-        "figure",
-        "details",
-        "summary",
-    ),
-    *(
-        "ul",
-        "ol",
-        "li",
-        "dl",
-        "dt",
-        "dd",
-        "table",
-        "tr",
-        "td",
-        "th",
-        "pre",
-        "hr",
-        "form",
-        "center",
-        "address",
-    ),
-}
+    *HEADINGS, "p", "div", "section", "article", "main", "aside", "header", "blockquote", "figure", "details",
+    "summary", "ul", "ol", "li", "dl", "dt", "dd", "table", "tr", "td", "th", "pre", "hr", "form", "center",
+    "address",
+}  # fmt: skip
 WIDEST_CELL = 30  # columns or rows that one cell may span
 
 

@@ -40,10 +40,8 @@ def records(path: Path, fields: Fields) -> Records:
 
 def _likeliest(candidates: list[tuple[int, str, list[str]]], fields: Fields) -> tuple[int, str, list[str]]:
     """Text is full of commas, so the first row of names counts, not the row with the most cells."""
-    named = [candidate for candidate in candidates if header_score(candidate[2], fields)[1] > 2] or candidates
-    return max(
-        named[: len(SEPARATORS)] if named is candidates else named[:1], key=lambda found: len(found[2])
-    )
+    named = [candidate for candidate in candidates if header_score(candidate[2], fields)[1] > 2]
+    return named[0] if named else max(candidates[: len(SEPARATORS)], key=lambda found: len(found[2]))
 
 
 class _Lines:
