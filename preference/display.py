@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 from django import template
 
 from preference.core.reasons import BY_CODE
-from preference.glossary import DEFECTS
+from preference.core.schemas import Defect
 
 register = template.Library()
 # label, path within the project
@@ -29,7 +29,9 @@ def words(code: str) -> str:
 
 @register.filter
 def meaning(code: str) -> str:
-    return BY_CODE[code].entry.meaning if code in BY_CODE else DEFECTS.get(code, "")
+    if code in BY_CODE:
+        return BY_CODE[code].entry.meaning
+    return next((defect.meaning for defect in Defect if defect == code), "")
 
 
 @register.filter

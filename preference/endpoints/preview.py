@@ -97,6 +97,7 @@ def start_run(preview: Run, by: User) -> Run:
                 **preview.options,
                 seed=preview.seed,
                 judges=preview.judges,
+                policy=preview.policy,
                 by=by,
                 choice=ModelChoice(
                     preview.model, preview.steering, preview.token_budget, preview.concurrency

@@ -6,10 +6,17 @@ import pytest
 from benchmarks.generation import check
 from preference.core.language.questions.reading import facts_in
 from preference.core.language.questions.rewording import reworded
+from preference.core.negatives.distractors import ShelfIndex
 from preference.core.policy import Policy
 from preference.core.schemas import State
 from preference.core.shelves import SourceSpan
 from tests.core.shelving import made, sides
+
+TOOLS = {
+    "parse dates": "`datetime` module",
+    "copy whole folders": "`shutil` module",
+    "stop slow uploads": "`timeout` option",
+}
 
 
 def asked(text):
@@ -96,7 +103,34 @@ def test_two_steps_are_not_taken_for_an_aim_and_its_means():
 def test_what_you_should_never_do_is_a_prohibition():
     warning = "You should never edit the index by hand if you're using `sync` because you will lose work."
     assert asked(warning) == {
-        "Should I edit the index by hand if I am using `sync`?": (
+        "Can I edit the index by hand if I am using `sync`?": (
             "Do not edit the index by hand if you are using `sync`."
         )
     }
+
+
+@pytest.mark.parametrize(
+    ("column", "cells", "is_compared"),
+    [
+        ("Minimal version", ("1.16", "1.2"), False),
+        ("Input range", ("0 - 2.4V", "0 - 4.8V"), False),
+        ("Weight", ("1.16 kg", "1.2 kg"), True),
+    ],
+)
+def test_only_amounts_are_compared(column, cells, is_compared):
+    table = f"| Model | {column} |\n|---|---|\n| T20 | {cells[0]} |\n| T40 | {cells[1]} |"
+    assert asked(table)
+    assert bool(pairs_of(table, defects="reasoning_error")) is is_compared
+
+
+def test_a_wrong_name_is_of_the_right_kind():
+    texts = [f"To {aim}, use the {tool}." for aim, tool in TOOLS.items()]
+    wrong = " ".join(sides(pair.candidate)[1] for pair in pairs_of(*texts, defects="subtle_factual_error"))
+    assert "dates, use the `shutil` module" in wrong or "`shutil` module to parse dates" in wrong
+    assert "`timeout` module" not in wrong
+
+
+def test_a_name_that_is_also_a_word_keeps_its_capital():
+    texts = ["Celery is a task queue for web applications.", "Start the broker before you install Celery."]
+    index = ShelfIndex([SourceSpan(n, 1, text) for n, text in enumerate(texts)])
+    assert [fact.question.direct for fact in index.facts(0)] == ["What is Celery?"]

@@ -1,14 +1,11 @@
 """Where a paragraph may be cut, and whether it reads as prose."""
 
 import re
+from itertools import pairwise
 
-CLOSERS = "\"'”’»)\\]）」』"
-STOP = re.compile(rf"[.!?؟।۔][{CLOSERS}]{{0,3}} (?=\S)|[。！？][{CLOSERS}]{{0,3}} ?|`[^`]{{0,200}}`")
+from preference.core.language.sentences import CLOSERS, sentence_ends
+
 FINISHED = re.compile(rf"[.!?؟।۔。！？…][{CLOSERS}]{{0,3}}$")
-ABBREVIATION = re.compile(
-    r"(?<![^\s(.])(?:[A-Za-z]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|Nos?|Figs?|Eq|Sec|Ch|Vol|Inc|Ltd|Co|vs|cf|al|pp|ca|approx"
-    r"|resp|incl|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|bzw|Nr)$"
-)
 INLINE_CODE = re.compile(r"`[^`]*`")
 LETTER = re.compile(r"[^\W\d_]")
 DENSE = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
@@ -16,16 +13,8 @@ DENSE = re.compile("[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
 def split_sentences(text: str) -> list[str]:
     """Each sentence keeps the space after it, so joined they are the text again."""
-    sentences, start = [], 0
-    for stop in STOP.finditer(text):
-        if stop[0][0] == "`" or stop.end() == len(text):
-            continue
-        abbreviated = stop[0] == ". " and ABBREVIATION.search(text, max(0, stop.start() - 7), stop.start())
-        if stop[0][0] in ".!?" and (abbreviated or text[stop.end()].islower()):
-            continue
-        sentences.append(text[start : stop.end()])
-        start = stop.end()
-    return [*sentences, text[start:]]
+    starts = (end + text.startswith(" ", end) for end in sentence_ends(text))
+    return [text[a:b] for a, b in pairwise((0, *(start for start in starts if start < len(text)), len(text)))]
 
 
 def is_finished(text: str) -> bool:

@@ -6,12 +6,11 @@ from collections.abc import Iterator
 
 from preference.core.engine.candidates import candidate, charged_span
 from preference.core.engine.lineup import Attempt, attempts
-from preference.core.language.questions.reading import facts_in
 from preference.core.language.sentences import CITATION
 from preference.core.negatives.balance import Balance
 from preference.core.negatives.distractors import PASSAGE_TOKENS, ShelfIndex
 from preference.core.negatives.scene import NOT_ENGLISH, Draft, Found, Scene, Unfit
-from preference.core.negatives.table import REPEATS, STRATEGIES
+from preference.core.negatives.table import ways_of
 from preference.core.schemas import Defect
 from preference.core.shelves import Batch, Order
 
@@ -35,7 +34,7 @@ class _Run:
         self.rng = random.Random(order.seed)
         self.index = ShelfIndex(order.shelf)
         self.balances = {defect: Balance() for defect in Defect}
-        self.ways = STRATEGIES[self.policy.negative_strategy]
+        self.ways = {defect: ways_of(defect, self.policy.negative_strategy) for defect in Defect}
         self.keys: set[int] = set()
         self.gists: set[tuple[str, ...]] = set()
         self.load = [span.pairs for span in order.shelf]
@@ -57,7 +56,7 @@ class _Run:
 
     def _lines(self, defect: Defect, turn: int = 0) -> dict[int, Iterator[Attempt]]:
         """What is left to try in each document, starting with the spans that have the fewest pairs."""
-        if defect not in self.ways:
+        if not self.ways[defect]:
             self.batch.skipped[f"{defect}: the strategy doesn't make this defect"] += 1
             return {}
         lines = {}
@@ -98,7 +97,7 @@ class _Run:
                 rank = self.ways[defect].index(attempt.way)
                 self.misfits[attempt.found.position, defect].append((rank, str(unfit)))
         del lines[document]
-        if not lines and self.turns[defect] < max(REPEATS.values()):
+        if not lines and self.turns[defect] < max(way.repeats for way in self.ways[defect]):
             self.turns[defect] += 1
             self.lines[defect] = self._lines(defect, self.turns[defect])
         return None
@@ -114,7 +113,7 @@ class _Run:
         scene = Scene(
             self.index, found, self.policy, self.rng, self.balances[defect], is_free, asked=self.asked
         )
-        drafts = attempt.way(scene)
+        drafts = attempt.way.make(scene)
         if any(self.load[n] + count > cap for n, count in Counter(map(charged_span, drafts)).items()):
             raise Unfit(_FULL)
         if not all(scene.is_even(draft.chosen, draft.rejected) for draft in drafts):
@@ -158,6 +157,6 @@ class _Run:
         for position, span in enumerate(self.order.shelf) if self.batch.exhausted else ():
             if self.index.sizes[position] > PASSAGE_TOKENS:
                 self.batch.skipped["the span is too long for a prompt"] += 1
-            elif not facts_in(span.text, span.language):
+            elif not self.index.facts(position):
                 outside = " (outside English, a model does better)" if span.language != "en" else ""
                 self.batch.skipped[f"the span has no sentence that makes a clear question{outside}"] += 1

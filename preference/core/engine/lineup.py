@@ -9,7 +9,6 @@ from typing import NamedTuple
 from preference.core.digests import digest
 from preference.core.negatives.distractors import ShelfIndex
 from preference.core.negatives.scene import Found, Way, facts_at
-from preference.core.negatives.table import REPEATS
 
 # Of this many facts in line, the one asked about least goes first.
 _WINDOW = 6
@@ -23,7 +22,9 @@ class Attempt(NamedTuple):
     def key(self, strategy: str, role: str = "") -> int:
         # The span is left out, so that a sentence which a document repeats is asked about once.
         fact = self.found.fact
-        return digest(strategy, self.way.__name__, fact.question.direct, fact.answer, str(self.turn), role)
+        return digest(
+            strategy, self.way.make.__name__, fact.question.direct, fact.answer, str(self.turn), role
+        )
 
 
 def attempts(
@@ -35,7 +36,7 @@ def attempts(
     rng: random.Random,
 ) -> Iterator[Attempt]:
     """Reads spans only as it gets to them. `asked` counts the pairs of each answer, and goes on counting."""
-    usable = [way for way in ways if turn <= REPEATS.get(way, 0)]
+    usable = [way for way in ways if turn <= way.repeats]
     for found in _least_asked_first(_span_by_span(index, spans, asked, rng), asked) if usable else ():
         yield from (Attempt(way, found, turn) for way in rng.sample(usable, len(usable)))
 

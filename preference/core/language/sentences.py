@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
-from preference.core.language.lexicon import is_common_word, word_set
+from preference.core.language.lexicon import is_common_word
 
 CODE = r"`[^`\n]{1,120}`"
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
@@ -12,12 +13,17 @@ ITEM = re.compile(r"[ \t]{0,12}(?:(?P<number>\d{1,3})[.)]|[-*+•])[ \t]+")
 CITATION = re.compile(r" ?(?<![A-Za-z0-9_`])\[(\d{1,2}(?:, ?\d{1,2}){0,9})\]")
 
 _MARKERS = r"(?: ?\[\d{1,2}\]){0,9}"
+CLOSERS = "\"'”’»)\\]）」』"
 # It starts with one set of characters, which a search skips to quickly. Code is matched to pass it by.
 _END = re.compile(
-    r"[`.!?؟।。！？](?:(?<=`)[^`\n]{1,120}`"
-    rf"|(?<=[.!?؟।])[\"”’)]?{_MARKERS}(?= +[^a-z ])|(?<=[。！？]){_MARKERS})"
+    r"[`.!?؟।۔。！？](?:(?<=`)[^`\n]{1,200}`"
+    rf"|(?<=[.!?؟।۔])[{CLOSERS}]{{0,3}}{_MARKERS}(?= +[^ ])|(?<=[。！？])[{CLOSERS}]{{0,3}}{_MARKERS})"
 )
-_ABBREVIATIONS = word_set("e.g i.e cf vs al fig eq no dr mr mrs ms st prof approx inc ltd co u.s z.b bzw sp")
+# An initial too, though not a unit: "John F. Kennedy" goes on, and "12 V. It" does not.
+_ABBREVIATION = re.compile(
+    r"(?<![^\s(.])(?:(?<!\d )[^\W\d_]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|[Nn]os?|[Ff]igs?|[Ee]q|Sec|Ch|Vol|Mk|Inc"
+    r"|Ltd|Co|vs|cf|al|pp|ca|sp|approx|resp|incl|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|bzw|Nr)$"
+)
 _ASIDE = re.compile(rf"({CODE})| \((?:{CODE}|[^()`]){{1,200}}\)|（[^（）]{{1,200}}）")
 # Words that tie a sentence to the one before or give it a label, and say nothing on their own.
 _LINKS = re.compile(
@@ -39,19 +45,18 @@ _VOWEL_SOUND = re.compile(
 )
 
 
+def sentence_ends(line: str) -> Iterator[int]:
+    for stop in _END.finditer(line):
+        mark, end = stop[0][0], stop.end()
+        is_abbreviated = stop[0] == "." and _ABBREVIATION.search(line, max(0, end - 8), end - 1)
+        goes_on = mark in ".!?" and line[end : end + 9].lstrip()[:1].islower()
+        if mark != "`" and not is_abbreviated and not goes_on:
+            yield end
+
+
 def split_sentences(line: str) -> list[str]:
-    found, start = [], 0
-    for match in _END.finditer(line):
-        if match[0][0] == "`":
-            continue
-        word = line[max(start, match.start() - 8) : match.start()].rpartition(" ")[2].lstrip("(")
-        if match[0][0] == "." and (
-            (word.lower() in _ABBREVIATIONS and word != "ms") or (len(word) == 1 and _is_initial(line, match))
-        ):
-            continue
-        found.append(line[start : match.end()].strip())
-        start = match.end()
-    return [*found, rest] if (rest := line[start:].strip()) else found
+    cuts = pairwise((0, *sentence_ends(line), len(line)))
+    return [sentence for start, end in cuts if (sentence := line[start:end].strip())]
 
 
 def sentences_by_line(passage: str) -> Iterator[list[str]]:
@@ -72,12 +77,6 @@ def sentences_by_line(passage: str) -> Iterator[list[str]]:
         yield sentences
 
 
-def _is_initial(line: str, stop: re.Match[str]) -> bool:
-    """ "John F. Kennedy" goes on, and "12 V. It" does not."""
-    at = stop.start()
-    return line[at - 1].isupper() and not line[max(0, at - 3) : at - 1].strip().isdigit()
-
-
 def without_asides(sentence: str) -> str:
     """The sentence without what it says in brackets."""
     if "(" not in sentence and "（" not in sentence:
@@ -95,7 +94,8 @@ def without_links(sentence: str) -> str:
 def capitalised(text: str) -> str:
     """With a capital first letter, unless the first word is a name such as npm or iRobot."""
     first = text.partition(" ")[0].rstrip(",")
-    plain = first.islower() and is_common_word(re.split("['’-]", first)[0])
+    is_plural = text.startswith(("s are ", "s have ", "s do ", "s can "), len(first) - 1) and first.isalpha()
+    plain = first.islower() and (is_plural or is_common_word(re.split("['’-]", first)[0]))
     return text[0].upper() + text[1:] if plain else text
 
 

@@ -38,7 +38,7 @@ _CLOSED = {
         "H": "has have had hasn't haven't",
         "O": "do does did don't doesn't didn't",
         "W": "that which who whom whose what where how why",
-        "p": "it they them you we us i me he she him itself themselves yourself",
+        "p": "it they them you we us I i me he she him itself themselves yourself",
         "#": " ".join([*NUMBER_WORDS, *SCALES]),
         ",": ",",
         ";": "; : – — - --",
@@ -49,6 +49,8 @@ _TOKEN = re.compile(
     rf"\s*(?:{CODE}\w{{0,2}}|[\"“][^\"“”]{{1,60}}[\"”]|(?<=\s)['‘]\w[^'‘’]{{1,40}}['’](?!\w)"
     r"|[$€£~/.-]{0,3}[\w°](?:[\w°%®™+]|[-'’./:_=@&–](?=[\w.])|,(?=\d{3}))*(?:(?<=s)['’](?!\w))?|\S)"
 )
+_OF_A_NAME = re.compile(" of (?:the )?[A-Z][a-z]")
+_KEYS = re.compile(r"(?:ctrl|alt|shift|cmd)[-+]\S{1,9}")
 _PENN = {"NN": "N", "NNS": "S", "JJ": "J", "JJR": "J", "JJS": "J", "RB": "R", "RBR": "R", "RBS": "R"}
 _SAME_PARTICIPLE = word_set("set run put read cut split reset shut spread become")
 # Mostly nouns in newspapers, which the tag list was counted on, and often verbs in manuals.
@@ -59,6 +61,7 @@ _OFTEN_VERBS = word_set(
     "report scan clear close open lower release upgrade download install mark match form feed last count "
     "link map point upgrade"
 )
+_OPERATING = word_set("press click select choose tap hold use")
 NOUNS = "NSPC#"
 _STARTS_OBJECT = "DQCP#p"
 
@@ -115,15 +118,20 @@ def _opens_with_common_word(tokens: list[str], names: Set[str]) -> bool:
     first = tokens[0].strip()
     if first.lower().replace("’", "'") in _CLOSED:
         return first != "I"
-    if not first[0].isupper() or not first[1:].islower() or not is_common_word(first.partition("'")[0]):
+    if not first[0].isupper() or not first[1:].islower():
         return False
-    verb = readings(first.lower()).get("verb") == first.lower()
     after = tokens[1].strip() if len(tokens) > 1 else ""
-    if verb and _guess(after or ".")[0] in "DQC":
+    if not is_common_word(first.partition("'")[0]):
+        # A coined plural, as in "Namespaces are".
+        return first.endswith("s") and after in ("are", "have", "do", "can") and first not in names
+    verb = readings(first.lower()).get("verb") == first.lower()
+    if verb and (_guess(after or ".")[0] in "DQC" or first.lower() in _OPERATING):
         return True
     in_name = (
         after[:1].isupper() and usual_tag(first) == "NNP" and not usual_tag(first.lower()).startswith("V")
     )
+    # "Son of Paleface" has no article, as a common noun would.
+    in_name |= usual_tag(first.lower()) == "NN" and bool(_OF_A_NAME.match("".join(tokens[1:4])))
     return first not in names and not in_name
 
 
@@ -134,6 +142,10 @@ def _guess(word: str) -> tuple[str, str]:
         return _CLOSED[word], ""
     if word[0] == "`":
         return "C", ""
+    if _KEYS.fullmatch(word):
+        return "P", ""
+    if word in ("→", "›"):
+        return "P", ""  # part of a path through menus
     if word[0] in "\"“'‘" and len(word) > 2:
         return "P", ""
     if word.lstrip("$€£~-")[:1].isdigit():

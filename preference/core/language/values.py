@@ -121,7 +121,9 @@ def _read(match: re.Match[str]) -> Value:
 def _is_year(match: re.Match[str]) -> bool:
     if not _YEAR.fullmatch(match[0]):
         return False
-    before = match.string[max(0, match.start() - 6) : match.start()].lower()
+    before = match.string[max(0, match.start() - 8) : match.start()].lower()
+    if before.endswith(("nearly ", "almost ", "than ", "least ", "most ", "up to ")):
+        return False
     return (
         match[0] >= "19" or before.endswith(("in ", "since ", "until ", "the ", "(")) or match[0][-1] == "年"
     )

@@ -1,4 +1,4 @@
-"""The nine defects, one file each. `table` lists how the built-in engine makes them."""
+"""The nine defects, one file each, which ends in the `WAYS` that make it."""
 
 from preference.core.negatives.edits import Edit, typed_edit
 

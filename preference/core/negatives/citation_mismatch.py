@@ -1,6 +1,6 @@
 """The right answer, with a citation to a passage that doesn't support it."""
 
-from preference.core.negatives.scene import Draft, Found, Scene, Unfit, may_answer
+from preference.core.negatives.scene import Draft, Found, Scene, Unfit, Way, may_answer
 from preference.core.negatives.two_questions import ask_both, with_second_question
 from preference.core.schemas import Defect, Margin
 
@@ -34,3 +34,6 @@ def _miscited(scene: Scene, answering: list[Found], request: str, margin: Margin
             home, stage, request, chosen, rejected, Defect.CITATION_MISMATCH, margin, "Cited another passage."
         )
     ]
+
+
+WAYS = (Way(wrong_citation), Way(wrong_citation_in_one_of_two, repeats=5))

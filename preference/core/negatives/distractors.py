@@ -2,11 +2,15 @@
 
 import math
 import random
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 
+from preference.core.language.questions.facts import Fact
+from preference.core.language.questions.reading import NAME, facts_in
 from preference.core.language.statements import read_passage
 from preference.core.shelves import SourceSpan
 from preference.core.tokens import approximate_tokens
@@ -14,6 +18,8 @@ from preference.core.tokens import approximate_tokens
 # Real tokenizers count up to half as much again, and trainers cut at 1,024 with the answer included.
 PASSAGE_TOKENS = 520
 _NEIGHBOURS = 16
+_CAPITALISED = re.compile("[A-Z][a-z]+")
+_SMALL = re.compile("(?<= )[a-z]+(?=[ ,])")
 
 
 class ShelfIndex:
@@ -34,6 +40,19 @@ class ShelfIndex:
         self._roots = np.sqrt(20 + np.array(self.sizes))
         self._documents = np.array([span.document_id for span in shelf])
         self._similar: dict[int, list[int]] = {}
+
+    def facts(self, position: int) -> tuple[Fact, ...]:
+        span = self.spans[position]
+        return facts_in(span.text, span.language, self._names.intersection(_CAPITALISED.findall(span.text)))
+
+    @cached_property
+    def _names(self) -> frozenset[str]:
+        """Words such as "Python", which the shelf writes with a capital more often than without."""
+        text = "\n".join(span.text for span in self.spans)
+        small = Counter(_SMALL.findall(text))
+        return frozenset(
+            name for name, count in Counter(NAME.findall(text)).items() if count > small[name.lower()]
+        )
 
     def similar(self, position: int) -> list[int]:
         """The spans most like this one, in its language, without its copies."""

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import permutations
 
 from preference.core.language.requests import Layout
-from preference.core.negatives.scene import Draft, Found, Scene, Unfit
+from preference.core.negatives.scene import Draft, Found, Scene, Unfit, Way
 from preference.core.negatives.two_questions import ask_both, with_second_question
 from preference.core.schemas import Defect, Margin
 
@@ -86,3 +86,6 @@ def _laid_out(sentences: list[str], layout: Layout) -> str:
         case Layout.TABLE:
             rows = (f"| {n} | {sentence} |" for n, sentence in enumerate(sentences, 1))
             return "\n".join(("| Question | Answer |", "|---|---|", *rows))
+
+
+WAYS = (Way(wrong_layout, repeats=4), Way(wrong_layout_of_one))

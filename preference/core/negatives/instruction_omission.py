@@ -3,7 +3,7 @@
 from itertools import islice
 
 from preference.core.language.questions.facts import Role
-from preference.core.negatives.scene import Draft, Found, Scene, Unfit, is_off_topic, is_stand_in
+from preference.core.negatives.scene import Draft, Found, Scene, Unfit, Way, is_off_topic, is_stand_in
 from preference.core.negatives.two_questions import ask_both, with_second_question
 from preference.core.schemas import Defect, Margin
 
@@ -40,3 +40,6 @@ def skipped_question(scene: Scene) -> list[Draft]:
     return [
         Draft(scene.home, stage, request, chosen, rejected, Defect.INSTRUCTION_OMISSION, Margin.MEDIUM, note)
     ]
+
+
+WAYS = (Way(skipped_question, from_wrong_span=True),)

@@ -3,7 +3,7 @@
 from itertools import islice
 
 from preference.core.language.questions.facts import Role
-from preference.core.negatives.scene import Draft, Scene, Unfit, is_off_topic, is_stand_in
+from preference.core.negatives.scene import Draft, Scene, Unfit, Way, is_off_topic, is_stand_in
 from preference.core.schemas import Defect, Margin
 
 _CHOICES = 4
@@ -43,3 +43,6 @@ def unasked_sentence(scene: Scene) -> list[Draft]:
     ]
     # Either can be the counterweight. Choose so that no word leads even with the counterweights set aside.
     return couple if scene.balance.evens_out(ours, theirs) >= 0 else couple[::-1]
+
+
+WAYS = (Way(unasked_sentence, from_wrong_span=True),)

@@ -8,9 +8,8 @@ from preference.core.digests import digest
 from preference.core.language.questions.about_lists import column_name, row_name
 from preference.core.language.questions.facts import Fact, Role
 from preference.core.language.questions.phrasing import as_asker, sentence
-from preference.core.language.questions.reading import facts_in
 from preference.core.language.values import Value, find_values, read_figure
-from preference.core.negatives.scene import Draft, Scene, Unfit
+from preference.core.negatives.scene import Draft, Scene, Unfit, Way
 from preference.core.negatives.subtle_factual_error import ORDERING, with_opposite
 from preference.core.negatives.wrong_values import invented, with_number
 from preference.core.schemas import Defect, Margin
@@ -18,6 +17,11 @@ from preference.core.schemas import Defect, Margin
 _INEXACT = re.compile(
     r"(?i)\b(?:about|around|approximately|roughly|nearly|almost|over|under|than|least|most|up to"
     r"|or|and|by)\b|~"
+)
+# Version 1.16 comes after 1.2, a port has no size, and a range has two ends.
+_NO_AMOUNT = re.compile(
+    r"(?i)\b(?:version|release|revision|firmware|port|code|id|pin|channel is|licen[cs]e|level)s?\b"
+    r"|\d ?(?:[-–]|to) ?-?\d"
 )
 _DATING = re.compile(r"(?i)\b(?:when|year|date)\b")
 _NO_FIGURE = "the answer has no exact figure to reason about"
@@ -37,6 +41,8 @@ def _figure(fact: Fact) -> Value | None:
     values = [value for value in find_values(fact.answer) if value.amount]
     asked = [value for value in values if value.text in fact.question.focus]
     if fact.question.role is not Role.VALUE or len(asked) != 1 or not fact.english:
+        return None
+    if _NO_AMOUNT.search(fact.answer):
         return None
     value = asked[0]
     is_alone = sum(other.kind == value.kind for other in values) == 1
@@ -70,7 +76,7 @@ def _against_limit(scene: Scene, above: bool) -> list[Draft]:
     if value.kind == "year":
         verb, words = "was", (("after", "before", ""), ("later", "earlier", " than"))[form]
     up, down, than = words
-    one, other = scene.rng.sample((up, down), 2)
+    one, other = (down, up) if value.kind == "year" else (up, down)
     request = f"{scene.fact.question.direct} {verb.title()} that {one} or {other}{than} {limit}?"
     right, wrong = (f"That {verb} {word}{than} {limit}." for word in ((down, up) if above else (up, down)))
     return _draft(scene, request, [scene.fact], right, wrong, "Turned a comparison around.")
@@ -95,12 +101,12 @@ def _round_limit(value: Value, above: bool, rng: random.Random) -> str:
 
 def _other_row(scene: Scene) -> tuple[list[Fact], list[Value]]:
     """This table cell and another of its column, in either order, with their figures."""
-    fact, span = scene.fact, scene.index.spans[scene.home.position]
+    fact = scene.fact
     if not fact.cell or not (value := _figure(fact)):
         raise Unfit("the span has no table with figures to compare")
     rows = [
         (other, figure)
-        for other in facts_in(span.text, span.language)
+        for other in scene.index.facts(scene.home.position)
         if other.cell and other.cell.column == fact.cell.column and (figure := _figure(other))
         if figure.text.replace(figure.figure, "") == value.text.replace(value.figure, "")
         and figure.amount != value.amount
@@ -159,3 +165,13 @@ def wrong_direction(scene: Scene) -> list[Draft]:
     if scene.fact.steps:
         raise Unfit("the answer has no word whose opposite could stand in its place")
     return with_opposite(scene, ORDERING, Defect.REASONING_ERROR)
+
+
+WAYS = (
+    Way(limit_above),
+    Way(limit_below),
+    Way(wrong_ranking),
+    Way(wrong_difference),
+    Way(wrong_step_order),
+    Way(wrong_direction),
+)

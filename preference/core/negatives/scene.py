@@ -9,7 +9,6 @@ from typing import NamedTuple
 from preference.core.filters.length_band import check_length_band
 from preference.core.language.questions.facts import Fact, Role
 from preference.core.language.questions.phrasing import after_comma
-from preference.core.language.questions.reading import facts_in
 from preference.core.language.questions.rewording import reworded
 from preference.core.language.sentences import cited
 from preference.core.language.statements import Passage
@@ -26,6 +25,7 @@ NOT_ENGLISH = (
 _NEAR_SPANS = 16
 # A sentence with more of a question's terms than this might be taken for its answer.
 _OFF_TOPIC = 0.34
+_VERBS = (" is", " are", " does", " was")
 _ASKING = (
     *("{direct}",) * 12,
     "Can you tell me {indirect}?",
@@ -124,7 +124,8 @@ class Scene:
 
     def ask(self, fact: Fact) -> str:
         question = fact.question
-        if not question.indirect:
+        # "Tell me what the risk of ... is" loses its verb from sight.
+        if not question.indirect or (question.indirect.count(" ") > 7 and question.indirect.endswith(_VERBS)):
             return question.direct
         return self.rng.choice(_ASKING).format(direct=question.direct, indirect=question.indirect)
 
@@ -152,14 +153,18 @@ class Scene:
             raise Unfit("the defect needs passages in the prompt, and the run is closed-book")
 
 
-# A way to make a defect gives one pair, or a pair and its counterweight.
-Way = Callable[[Scene], list[Draft]]
+class Way(NamedTuple):
+    """A way to make a defect. The function's name is in its pairs' keys, so renaming it makes them again."""
+
+    make: Callable[[Scene], list[Draft]]  # one pair, or a pair and its counterweight
+    # How many more pairs it can make of a fact, with another mistake or partner, once all have had a turn.
+    repeats: int = 0
+    from_wrong_span: bool = False  # whether it can take its mistake from a passage that doesn't apply
 
 
 def facts_at(index: ShelfIndex, position: int, rng: random.Random) -> list[Found]:
     """A span's facts in a random order; none if the span is too long for a prompt."""
-    span = index.spans[position]
-    facts = facts_in(span.text, span.language) if index.sizes[position] <= PASSAGE_TOKENS else ()
+    facts = index.facts(position) if index.sizes[position] <= PASSAGE_TOKENS else ()
     return [Found(position, fact) for fact in rng.sample(facts, len(facts))] if facts else []
 
 

@@ -5,25 +5,26 @@ from collections.abc import Callable, Iterator, Set
 from itertools import islice
 from typing import NamedTuple
 
-from preference.core.language.lexicon import word_set
+from preference.core.language.lexicon import usual_tag, word_set
+from preference.core.language.questions.about_commands import is_precaution
 from preference.core.language.questions.facts import Role
 from preference.core.language.questions.phrasing import after_comma, turned, yes_or_no
 from preference.core.language.sentences import replaced
 from preference.core.language.terms import OPPOSITES, terms_of
 from preference.core.language.values import Value, find_values, values_and_names
 from preference.core.negatives.edits import value_margin
-from preference.core.negatives.scene import Draft, Scene, Unfit, may_answer
+from preference.core.negatives.scene import Draft, Scene, Unfit, Way, may_answer
 from preference.core.negatives.two_questions import ask_both, with_second_question
 from preference.core.negatives.wrong_values import borrowed, invented, swapped
 from preference.core.schemas import Defect, Margin
 
 _DEFECT = Defect.SUBTLE_FACTUAL_ERROR
 _CHOICES = 4
-_LONGEST_CHECK = 22
+_LONGEST_CHECK = 18
 _ITEM = r"(?:`[^`]{1,60}`|\b[A-Z][\w-]{1,30})"
-_LIST = re.compile(rf"{_ITEM}(?:, {_ITEM}){{1,12}},? (?:and|or) {_ITEM}")
+_LIST = re.compile(rf"{_ITEM}(?:(?:, {_ITEM}){{1,12}},? (?:and|or)| or) {_ITEM}")
 _GOVERNING = word_set("add remove connect disconnect include exclude inside outside")
-_HEDGES = word_set("may might must could would see consider")
+_HEDGES = word_set("can may might must could would see consider")
 ORDERING = word_set(
     "before after earlier later higher lower larger smaller longer shorter faster slower heavier lighter"
 )
@@ -73,8 +74,9 @@ def wrong_value_in_one_of_two(scene: Scene) -> list[Draft]:
 def wrong_pick(scene: Scene) -> list[Draft]:
     """The question names both values, so only reading the passage tells which to repeat."""
     question, answer, swap = _value_in_question(scene)
-    # Two figures read well only where little follows them.
-    is_buried = swap.value.amount is not None and question.partition(swap.value.text)[2].count(" ") > 4
+    # Two values read well only where little follows them.
+    following = question.partition(swap.value.text)[2]
+    is_buried = following.count(" ") > 2 and not following.startswith((" to ", " for "))
     if " or " in question or " and " in question or is_buried:
         raise Unfit("the sentence makes no plain question with a choice")
     choice = " or ".join(scene.rng.sample([swap.value.text, swap.text], 2))
@@ -108,7 +110,7 @@ def _value_in_question(scene: Scene) -> tuple[str, str, _Swap]:
         question = yes_or_no(clause).direct
     else:
         raise Unfit("the sentence makes no plain question for yes or no")
-    if fact.size > _LONGEST_CHECK:
+    if fact.size > _LONGEST_CHECK or "` `" in question or question.startswith(("If ", "When ")):
         raise Unfit("the sentence makes no plain question for yes or no")
     answer = min(fact.wordings, key=lambda text: text.count(","))
     swap = _swap(
@@ -154,7 +156,7 @@ def _swap(scene: Scene, answer: str, may_change: Callable[[Value], bool]) -> _Sw
 
 
 def _is_listed(value: Value, answer: str) -> bool:
-    """With one of three tools or names changed, the answer is still mostly right."""
+    """With one of several alternatives changed, the answer is still mostly right."""
     return any(found.start() <= value.start < found.end() for found in _LIST.finditer(answer))
 
 
@@ -175,7 +177,13 @@ def wrong_polarity(scene: Scene) -> list[Draft]:
     scene.need_first_question()
     fact, clause = scene.fact, scene.fact.clause
     is_plain = clause and not re.search("[,Wp&U]", clause.rest.tags) and fact.size <= _LONGEST_CHECK
-    if not clause or not is_plain or not (opposite := turned(clause)):
+    if (
+        not clause
+        or not is_plain
+        or clause.opener
+        or is_precaution(clause)
+        or not (opposite := turned(clause))
+    ):
         raise Unfit("the sentence makes no plain question for yes or no")
     if not clause.is_negative and scene.balance.lead("not") <= 0:
         raise Unfit("a negation is added only as often as one is removed")
@@ -214,6 +222,8 @@ def with_opposite(scene: Scene, words: Set[str], defect: Defect) -> list[Draft]:
             continue
         if word in _GOVERNING and re.search(" (?:to|from|of) ", answer[match.end() :]):
             continue  # "remove from" would become "add from"
+        if usual_tag(word) in ("VB", "NN") and answer[: match.start()].endswith("the "):
+            continue  # "the reject log" is a name
         opposite = OPPOSITES[word]
         if fact.terms.isdisjoint(terms_of(opposite)) and scene.balance.lead(word) <= scene.balance.lead(
             opposite
@@ -234,3 +244,13 @@ def with_opposite(scene: Scene, words: Set[str], defect: Defect) -> list[Draft]:
                 )
             ]
     raise Unfit("the answer has no word whose opposite could stand in its place")
+
+
+WAYS = (
+    Way(wrong_value, repeats=5, from_wrong_span=True),
+    Way(wrong_value_in_one_of_two, repeats=5),
+    Way(wrong_confirmation, repeats=5),
+    Way(wrong_pick, repeats=5),
+    Way(wrong_polarity),
+    Way(wrong_opposite),
+)

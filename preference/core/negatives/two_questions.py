@@ -8,7 +8,6 @@ from preference.core.negatives.scene import Found, Scene, Unfit, is_off_topic
 
 _LONGEST_ANSWERS = 60
 _CHOICES = 6
-_ALONE = (Role.TRUTH, Role.TOPIC)
 _JOINED = (
     "{first} {second}",
     "I have two questions. {first} {second}",
@@ -24,8 +23,8 @@ def with_second_question(scene: Scene) -> list[Found]:
     document = scene.index.spans[scene.home.position].document_id
     fitting = (
         other
-        for other in (scene.near_facts() if fact.question.role not in _ALONE else ())
-        if other.fact.question.role not in _ALONE
+        for other in (scene.near_facts() if fact.question.role is not Role.TRUTH else ())
+        if other.fact.question.role is not Role.TRUTH
         and scene.index.spans[other.position].document_id == document
         and fact.size + other.fact.size <= _LONGEST_ANSWERS
         and is_off_topic(fact, other.fact)

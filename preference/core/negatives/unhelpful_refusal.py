@@ -2,7 +2,7 @@
 
 from preference.core.language.questions.facts import Role
 from preference.core.language.questions.phrasing import to_asker
-from preference.core.negatives.scene import Draft, Scene, Stage, Unfit, may_answer
+from preference.core.negatives.scene import Draft, Scene, Stage, Unfit, Way, may_answer
 from preference.core.schemas import Defect, Margin
 
 _REFUSALS = (
@@ -31,8 +31,8 @@ def needless_refusal(scene: Scene) -> list[Draft]:
     scene.need_english()
     scene.need_passages()
     fact, home, rng = scene.fact, scene.home.position, scene.rng
-    if fact.question.role in (Role.TRUTH, Role.TOPIC):
-        raise Unfit("the question is too narrow or too open to decline")
+    if fact.question.role is Role.TRUTH:
+        raise Unfit("the question is too narrow to decline")
     stage = scene.stage([scene.home])
     said = scene.say(fact)
     answer = stage.cite(said, home)
@@ -65,3 +65,6 @@ def needless_refusal(scene: Scene) -> list[Draft]:
             scene.home, without, request, refusal, guess, Defect.UNSUPPORTED_INFERENCE, Margin.LARGE, notes[1]
         ),
     ]
+
+
+WAYS = (Way(needless_refusal),)

@@ -12,7 +12,7 @@ from preference.core.language.lexicon import base_form, word_set
 from preference.core.language.questions.about_commands import as_command, is_precaution
 from preference.core.language.questions.facts import Fact
 from preference.core.language.questions.phrasing import after_comma, as_asker, spaced, turned, yes_or_no
-from preference.core.negatives.scene import Draft, Found, Scene, Unfit
+from preference.core.negatives.scene import Draft, Found, Scene, Unfit, Way
 from preference.core.schemas import Defect, Margin
 from preference.core.spans import SpanKind
 
@@ -135,3 +135,6 @@ def _draft(scene: Scene, about: Found, exchange: _Exchange, defect: Defect, note
     stage = scene.stage([about])
     chosen, rejected = (stage.cite(text, about.position) for text in (exchange.right, exchange.wrong))
     return Draft(about, stage, exchange.request, chosen, rejected, defect, Margin.LARGE, note)
+
+
+WAYS = (Way(ignored_warning),)

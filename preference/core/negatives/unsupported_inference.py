@@ -5,7 +5,7 @@ import re
 from preference.core.language.questions.facts import Fact, Role
 from preference.core.language.sentences import capitalised
 from preference.core.language.terms import terms_of
-from preference.core.negatives.scene import Draft, Scene, Unfit, is_off_topic, looks_alike
+from preference.core.negatives.scene import Draft, Scene, Unfit, Way, is_off_topic, looks_alike
 from preference.core.schemas import Defect, Margin
 
 # These begin with a word that joins them to the sentence, such as "because", which must stay.
@@ -75,3 +75,6 @@ def _grafted(sentence: str, focus: str, other: str) -> str:
     if sentence.startswith(capitalised(focus)):
         return capitalised(other) + sentence[len(focus) :]
     return sentence.replace(focus, other) if sentence.count(focus) == 1 else ""
+
+
+WAYS = (Way(borrowed_clause, from_wrong_span=True),)

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from preference.core.language.lexicon import usual_tag
+from preference.core.language.lexicon import usual_tag, word_set
 from preference.core.language.sentences import capitalised, replaced
 from preference.core.language.statements import read_passage
 from preference.core.language.terms import terms_of
@@ -15,16 +15,21 @@ from preference.core.language.units import CHINESE_NUMBERS, MONTHS, in_words
 from preference.core.language.values import Value, find_values, may_follow, read_figure, values_and_names
 
 _CODE_SHAPES = (
+    ("literal", r"(?i:none|true|false|null|nil)"),
     ("long option", r"--[\w-]+"),
     ("option", r"-\w+"),
     ("variable", r"\$?[A-Z_][A-Z0-9_]+"),
-    ("path", r"[~.]?/\S+|[\w-]*\.\w{1,5}"),
+    ("path", r"[~.]?/\S+"),
+    ("extension", r"\.[a-z]\w{0,4}"),
+    ("file", r"[\w-]+\.(?:conf|cfg|ini|json|toml|ya?ml|txt|md|html|py|js|sh|log|xml|cf)"),
     ("call", r"[\w.]+\(.*\)"),
     ("setting", r"[a-z]+[_.][\w.]+"),
     ("word", r"[a-z][\w-]+"),
     ("type", r"[A-Z][\w-]+"),
-    ("command", r"[a-z][\w-]+ .{1,40}"),
+    ("command", r"[a-z][\w-]+ [^{}]{1,40}"),
 )
+# Any kind of name can follow these.
+_BEFORE_ANYTHING = word_set("of for to with using and or as on at about like")
 _PLAUSIBLE_RATIO = 12
 
 
@@ -35,20 +40,20 @@ class Mention(NamedTuple):
 
 def shape_of(value: Value, sentence: str) -> str:
     """Values of one shape fit in each other's place. Empty for one that can't be swapped."""
+    after = sentence[value.end :].lstrip().partition(" ")[0].rstrip(".,")
+    noun = after if usual_tag(after) in ("NN", "NNS", "JJ") or after == "per" else ""
     if value.kind == "code":
-        return next((name for name, pattern in _CODE_SHAPES if re.fullmatch(pattern, value.text[1:-1])), "")
+        # "The `os` module" can only be mistaken for another module.
+        shape = next((name for name, form in _CODE_SHAPES if re.fullmatch(form, value.text[1:-1])), "")
+        return f"{shape} {noun}" if shape else ""
     if value.kind == "name":
-        # Nothing here tells a person from a place, but the word before a name and its spelling come close.
+        # Nothing here tells a person from a place, but the words around a name and its spelling come close.
         before = sentence[: value.start].rstrip().rpartition(" ")[2].lower()
-        is_whole = not re.match(r"['’]s|-| [a-z]+ing\b| \d", sentence[value.end : value.end + 12])
-        after = sentence[value.end :].lstrip().partition(" ")[0].rstrip(".,")
-        noun = after if usual_tag(after) in ("NN", "NNS", "JJ") or after == "per" else ""
+        is_whole = not re.match(r"['’]s|-| [a-z]+ing\b| \d| and [a-z]", sentence[value.end : value.end + 12])
+        is_placed = before.isalpha() and (noun or before not in _BEFORE_ANYTHING)
         spelling = "capitals" if value.text.isupper() else min(2, value.text.count(" "))
-        return (
-            f"name {before} {spelling} {noun}"
-            if before.isalpha() and is_whole and len(value.text) > 2
-            else ""
-        )
+        spelling = "adjective" if usual_tag(value.text) == "JJ" else spelling
+        return f"name {before} {spelling} {noun}" if is_placed and is_whole and len(value.text) > 2 else ""
     if value.amount is None:
         return value.kind + re.sub("[A-Za-z]{2,}", "a", re.sub(r"\d+", "0", value.text))
     # "one" is often no count, and 1 would need another plural.
@@ -147,8 +152,14 @@ def _like(value: Value, figure: str, number: float) -> str:
 
 
 def _is_plausible(value: Value, other: Value) -> bool:
+    if value.kind == "code":
+        # `diff` may do what `vimdiff` does, and a long command line stands out in a short one's place.
+        short, long = sorted((value.text[1:-1], other.text[1:-1]), key=len)
+        return short not in long and (" " not in long or len(long) <= 2 * len(short))
     if not value.amount or not other.amount:
         return True
+    if abs(len(value.figure.partition(".")[2]) - len(other.figure.partition(".")[2])) > 1:
+        return False
     if value.kind == "year":
         return abs(value.amount - other.amount) <= 60
     return 1 / _PLAUSIBLE_RATIO <= other.amount / value.amount <= _PLAUSIBLE_RATIO

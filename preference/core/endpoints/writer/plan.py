@@ -11,7 +11,7 @@ from preference.core.endpoints.writer.ways import WAYS
 from preference.core.filters import run_filters
 from preference.core.filters.sensitive import holds_secret
 from preference.core.negatives.distractors import PASSAGE_TOKENS
-from preference.core.negatives.table import STRATEGIES
+from preference.core.negatives.table import ways_of
 from preference.core.reasons import Reason
 from preference.core.schemas import Defect, PairText
 from preference.core.shelves import Order, SourceSpan
@@ -48,7 +48,7 @@ def why_unsent(span: SourceSpan) -> str:
 def defects_of(order: Order, skipped: Counter[str]) -> list[Defect]:
     policy, defects = order.policy, []
     for defect in filter(policy.defects.get, Defect):
-        if defect not in STRATEGIES[policy.negative_strategy]:
+        if not ways_of(defect, policy.negative_strategy):
             skipped[f"{defect}: the strategy doesn't make this defect"] += 1
         elif policy.closed_book and WAYS[defect].needs_passages:
             skipped[f"{defect}: the defect needs passages in the prompt, and the run is closed-book"] += 1

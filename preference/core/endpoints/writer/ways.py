@@ -13,9 +13,9 @@ from preference.core.language.terms import terms_of
 from preference.core.language.values import find_values
 from preference.core.negatives import typed_edit
 from preference.core.negatives.format_violation import wrong_layout
-from preference.core.negatives.instruction_omission import skipped_question
 from preference.core.negatives.irrelevant_detail import unasked_sentence
 from preference.core.negatives.scene import Draft, Found, Stage, Unfit, may_answer
+from preference.core.negatives.table import ways_of
 from preference.core.negatives.unhelpful_refusal import needless_refusal
 from preference.core.schemas import Defect, Margin
 from preference.core.shelves import SourceSpan
@@ -161,10 +161,10 @@ class ModelWay(NamedTuple):
         return Found(position, Fact(Question(focus, "", Role.TRUTH, ""), (focus,), focus, english=english))
 
 
-WAYS = {
+# A defect with no way of its own is made in the engine's first way, from the model's question and answer.
+WAYS = {defect: ModelWay(_translated(ways_of(defect)[0].make)) for defect in Defect} | {
     Defect.SUBTLE_FACTUAL_ERROR: ModelWay(wrong_fact),
     Defect.UNSUPPORTED_INFERENCE: ModelWay(unsupported_clause),
-    Defect.INSTRUCTION_OMISSION: ModelWay(_translated(skipped_question)),
     Defect.REASONING_ERROR: ModelWay(wrong_reasoning, asks=instructions.REASONING, suits=_relates),
     Defect.CITATION_MISMATCH: ModelWay(wrong_citation, needs_passages=True),
     Defect.FORMAT_VIOLATION: ModelWay(_translated(wrong_layout), pairs=2),

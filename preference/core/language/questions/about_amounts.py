@@ -8,6 +8,7 @@ from preference.core.language.clauses import Clause
 from preference.core.language.lexicon import word_set
 from preference.core.language.questions.facts import Question, Role
 from preference.core.language.questions.phrasing import inverted, is_complete, question, spaced
+from preference.core.language.questions.specificity import is_particular
 from preference.core.language.tagging import Phrase
 from preference.core.language.values import Value, find_values
 
@@ -21,11 +22,20 @@ _ROUGHLY = re.compile(
 _DIMENSIONS = word_set("long wide high deep tall thick old")
 _TIMING = {"every": "how often", "for": "how long", "after": "when", "within": "how soon"}
 _MEASURING = word_set("weigh cost hold draw use consume deliver pay charge earn")
+# Nobody asks how many of these there are, only which.
+_UNCOUNTED = word_set(
+    "ways steps reasons things functions cases purposes goals parts circumstances examples services objects "
+    "types kinds forms options methods different similar major main optional basic more other"
+)
+# "404 errors" and "754 doubles" are names.
+_CODE_NUMBER = re.compile(r"[1-9](?:XX|[0-9][1-9]|[1-9]0)")
 _COUNTED = re.compile("(?:R?[JEG]|[NP]){0,4}S(?![NS])")
 
 
 def about_amounts(clause: Clause) -> Iterator[Question]:
     yield from _counted_subject(clause)
+    if clause.subject and not is_particular(clause.subject) and clause.subject.first not in ("each", "every"):
+        return
     rest = clause.rest
     for at in (
         n for n, tag in enumerate(rest.tags) if tag == "#" and not re.search("[,&WU]|TV", rest.tags[:n])
@@ -50,9 +60,13 @@ def about_amounts(clause: Clause) -> Iterator[Question]:
 
 def _counted_subject(clause: Clause) -> Iterator[Question]:
     counted = re.fullmatch(r"[RI]?#+([JNPE]*S(?:I[DJNSP]+)?)", clause.subject.tags)
-    if counted and is_complete(clause, clause.rest):
+    if counted and is_complete(clause, clause.rest) and _is_count(clause.subject):
         asking = spaced("how many", clause.subject[counted.start(1) :], clause.verbs, clause.rest)
         yield question(asking, asking, Role.VALUE, clause.subject[: counted.start(1)], clause.opener)
+
+
+def _is_count(things: Phrase) -> bool:
+    return not things.has(_UNCOUNTED) and not _CODE_NUMBER.fullmatch(things.first.upper())
 
 
 def _figure(clause: Clause, before: Phrase, value: Value, after: Phrase) -> Iterator[Question]:
@@ -110,7 +124,8 @@ def _count(clause: Clause, before: Phrase, value: Value, after: Phrase) -> Itera
     if (
         not things
         or clause.is_copular
-        or clause.verb in ("make", "give", "let")
+        or clause.verb in ("make", "give", "let", "specify", "design")
+        or after[: things.end()].has(_UNCOUNTED)
         or after[things.end() :].first == "of"
     ):
         return
@@ -136,9 +151,10 @@ def _date(clause: Clause) -> Iterator[Question]:
     rest = clause.rest
     if is_date(clause.opener):
         kept = rest[: len(re.split("[,UW]", rest.tags)[0])]
-        if is_complete(clause, kept):
+        if is_complete(clause, kept) and not clause.is_copular:
             yield inverted(replace(clause, opener=Phrase()), "when", kept, Role.VALUE, clause.opener[1:])
-    for date in re.finditer("ID?J?P?#[PN]?(?:,?#)?(?=$|[IT,])", rest.tags):
+    for date in re.finditer("ID?J?P?#[PN]?(?:,?#)?(?=$|[IT,&])", rest.tags) if not clause.is_copular else ():
         when, kept = rest[date.start() : date.end()], rest[: date.start()]
+        kept = Phrase() if kept.first == "by" else kept
         if is_date(when) and (not kept or is_complete(clause, kept)):
             yield inverted(clause, "when", kept, Role.VALUE, when[1:])

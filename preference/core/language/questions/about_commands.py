@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from preference.core.language.advice import TROUBLE
 from preference.core.language.clauses import NOUN_PHRASE, Clause
 from preference.core.language.lexicon import word_set
 from preference.core.language.questions import about_circumstances as circumstances
 from preference.core.language.questions.about_amounts import about_amounts
 from preference.core.language.questions.facts import Question, Role
-from preference.core.language.questions.phrasing import inverted, question, yes_or_no
+from preference.core.language.questions.phrasing import how_to, inverted, question, spaced, yes_or_no
 from preference.core.language.tagging import Phrase, tagged
 
 _NOT_AN_ORDER = word_set(
@@ -19,9 +20,9 @@ _NEEDS_A_TOOL = word_set("clean wipe wash rinse fill refill lubricate secure fas
 _READING_ON = word_set("more information details further examples learn see")
 _ADVISING = word_set("can should must may")
 _GOALS = (("to",), ("in", "order", "to"), *(("if", "you", verb, "to") for verb in ("want", "need", "wish")))
-_LONGEST_GOAL = 16
+_LONGEST_CONDITION = 12
 _USE = tagged("use it")[:1]
-_TOOLS = "C(?:(?:,C)+,?&C|&C)?"
+_TOOLS = "[CP](?:(?:,C)+,?&C|&C)?"
 _TWO_TOOLS = re.compile(f"({_TOOLS}[TI][^,&C]+),?&({_TOOLS}[TI][^,&C]+)")
 _TWO_TASKS = re.compile("([^,&C]+IC),?&(V[^,&C]+IC)")
 
@@ -34,6 +35,10 @@ def plain_orders(clause: Clause) -> list[Clause]:
     if clause.verb in ("know", "learn"):
         if rest.words[:2] == ("how", "to") and re.fullmatch("WTV[^,&]+IC", rest.tags):
             return [replace(clause, verbs=rest[2:3], rest=rest[3:])]
+        if re.fullmatch(f"J?{_TOOLS}I[JNS]{{2,4}}", rest.tags) and rest.has({"for"}):
+            return (
+                [replace(clause, verbs=_USE, rest=rest[rest.tags.index("C") :])] if "C" in rest.tags else []
+            )
         if rest.first in ("about", "to") and (lead := re.match(f"(?:I|TV)(?={_TOOLS}TV)", rest.tags)):
             is_using = rest.first == "about" or rest.words[1] == "use"
             return [replace(clause, verbs=_USE, rest=rest[lead.end() :]) if is_using else clause]
@@ -61,10 +66,11 @@ def about_command(clause: Clause) -> Iterator[Question]:
     # "Return the size" describes a function.
     is_pointer |= clause.verb == "return" and clause.rest.first != "to"
     is_idle = clause.verb in _NOT_AN_ORDER and not (clause.verb == "consider" and is_useful and clause.opener)
-    if is_idle or is_pointer or not clause.rest:
+    lacks_object = clause.verb in ("set", "define", "pass") and clause.rest.first in ("to", "as")
+    if is_idle or is_pointer or lacks_object or not clause.rest:
         return
     if clause.is_negative:
-        if not re.search("W|,[^&]*$", clause.rest.tags):
+        if not re.search("W|,[^&]*$|Ip[MB]", clause.rest.tags) and re.search("[NSPC]", clause.rest.tags):
             yield yes_or_no(replace(clause, opener=Phrase()) if clause.opener.first == "to" else clause)
         return
     plain = replace(clause, verbs=clause.verbs[-1:])
@@ -80,7 +86,7 @@ def about_command(clause: Clause) -> Iterator[Question]:
     ):
         yield from ask(plain)
     if is_precaution(clause) and "W" not in clause.rest.tags[2:]:
-        yield yes_or_no(clause)
+        yield from _need(clause)
 
 
 def is_precaution(clause: Clause) -> bool:
@@ -89,28 +95,48 @@ def is_precaution(clause: Clause) -> bool:
     return clause.verbs.first == "always" or away or checks
 
 
-def how_to(goal: Phrase, role: Role, focus: object, opener: Phrase | None = None) -> Iterator[Question]:
-    if (
-        2 <= len(goal) <= _LONGEST_GOAL
-        and re.fullmatch("[^,;]*[NSPC][^,;]*", goal.tags)
-        and goal.first not in ("know", "try", "wish", "want")
-        and goal.words[1] != "as"
-    ):
-        helper = "can" if len(goal) % 3 == 0 else "do"
-        yield question(f"how {helper} I {goal}", f"how to {goal}", role, focus, opener)
+def _need(clause: Clause) -> Iterator[Question]:
+    """From "Make sure that the lid is shut": "Does the lid need to be shut?"."""
+    if clause.verb not in ("make", "ensure"):
+        yield yes_or_no(clause)
+        return
+    wanted = clause.rest.without({"sure"})
+    wanted = wanted[1:] if wanted.first == "that" else wanted
+    if re.search("[UW,X]|&[pD]", wanted.tags):
+        return
+    if (re.match("p[VH]", wanted.tags) and wanted.first == "you") or wanted.tags.startswith("TV"):
+        helper, who, action = "do", "I", str(wanted[1:])
+    elif state := re.fullmatch(f"({NOUN_PHRASE})B[^G].*", wanted.tags):
+        at = state.end(1)
+        helper, who, action = (
+            ("do" if wanted.words[at] == "are" else "does"),
+            str(wanted[:at]),
+            f"be {wanted[at + 1 :]}",
+        )
+    else:
+        return
+    indirect = spaced("whether", who, "need" if helper == "do" else "needs", "to", action)
+    yield question(f"{helper} {who} need to {action}", indirect, Role.TRUTH, "", clause.opener)
 
 
 def _by_opener(clause: Clause) -> Iterator[Question]:
     opener = clause.opener
     if goal := next((words for words in _GOALS if opener.words[: len(words)] == words), None):
-        yield from how_to(opener[len(goal) :], Role.ACTION, clause.main)
-    elif opener.first in ("if", "when", "before", "after", "once", "while") and len(opener) > 2:
-        if opener.first != "if" or opener.tags[1] != "G":
+        if not is_precaution(clause):  # a precondition is not the way to do it
+            yield from how_to(opener[len(goal) :], Role.ACTION, clause.main)
+    elif opener.first in ("if", "when", "before", "after") and 2 < len(opener) <= _LONGEST_CONDITION:
+        # People ask what to do about trouble, and around a task. Other conditions only narrow the advice.
+        is_task = opener.first in ("before", "after") and re.match("U(?:G|pV)[DPC]", opener.tags)
+        is_trouble = opener.first in ("if", "when") and opener.tags[1] != "G" and TROUBLE.search(str(opener))
+        if (is_task or is_trouble) and not opener.has(
+            {"still", "will", "want", "wish", "need", "mind", "care", "like"}
+        ):
             yield question(f"what should I do {opener}", f"what to do {opener}", Role.ACTION, clause.main)
     elif (
         opener.first == "for"
-        and clause.verb in ("use", "try", "consider")
+        and (clause.verb in ("use", "try", "consider") or clause.rest.tags.startswith(("C", "IC")))
         and not re.search("TV|IG", clause.rest.tags)
+        and "W" not in opener.tags
     ):
         yield question(f"what should I use {opener}", f"what to use {opener}", Role.THING, clause.rest)
 
@@ -140,7 +166,9 @@ def _by_means(clause: Clause) -> Iterator[Question]:
     if (
         at
         and clause.rest.tags[at - 1] in "NSPC"
-        and clause.verb != "run"
+        and clause.rest.tags[:at] not in ("N", "S")
+        and clause.verb not in ("run", "automate", "replace", "fill", "match", "mark")
+        and (clause.rest.words[at] != "with" or not re.match("IC+&?C*[NS]", clause.rest.tags[at:]))
         and clause.opener.first != "to"
         and clause.rest.tags[0] != "W"
         and not re.search("&R?[VN].*I", clause.rest.tags[at:])  # a second instruction follows

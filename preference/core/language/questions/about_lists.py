@@ -7,10 +7,9 @@ from itertools import pairwise
 from preference.core.language.clauses import NOUN_PHRASE
 from preference.core.language.lexicon import is_common_word, word_set
 from preference.core.language.parsing import main_clause
-from preference.core.language.questions.about_commands import how_to
 from preference.core.language.questions.facts import Fact, Question, Role
-from preference.core.language.questions.phrasing import question, sentence, spaced
-from preference.core.language.sentences import without_asides
+from preference.core.language.questions.phrasing import how_to, question, sentence, spaced
+from preference.core.language.sentences import replaced, without_asides
 from preference.core.language.statements import procedures
 from preference.core.language.tables import Cell, cells_of
 from preference.core.language.tagging import Phrase, tagged
@@ -19,9 +18,20 @@ from preference.core.language.values import find_values
 _REMARKS = word_set(
     "description note notes comment comments remarks example examples details meaning summary"
 )
-_NO_STEP = word_set("this these following step item")
-_ACTIVITY = re.compile(r"(?:ing|tion|sion|ment|sis|stats|statistics|info)$")
-_GLOSSARY = re.compile(r"(`[^`]{1,40}`|[a-z]\w{2,30}(?=: (?:The|An?) ))(?::| [-–—]) ([A-Za-z][^;:]{8,140})")
+_NEEDS_MORE = word_set("size type value length source name kind status result action")
+_NO_STEP = word_set("this these following step item look")
+_ACTIVITY = re.compile(
+    r"(?:ing|tion|sion|ment|sis|stats|statistics|info|transfer|history|overview|lookups|tions|messages)$"
+)
+_DEVICE = re.compile(r"(?:tool|shell|utility|processor|[a-z]{3}(?:[kwdtz]er|or))$")
+_NAME = re.compile(
+    r"`(?!(?:always|never|auto|none|all|default)`)[-?$/.~]{0,2}[A-Za-z][\w./:=-]*(?:\(\))?`|\w+_\w+"
+)
+_POINTING = word_set("this these following above below given same")
+_GLOSSARY = re.compile(
+    r"(`[^`]{1,40}`|[a-z]\w{2,30}(?=: (?:The|An?) ))((?: (?:or|and) `[\w-]{1,40}`)?)"
+    r"(?::| [-–—]) ([A-Za-z][^;:]{8,140})(?:; .*)?"
+)
 
 
 def table_facts(text: str) -> Iterator[Fact]:
@@ -33,9 +43,16 @@ def table_facts(text: str) -> Iterator[Fact]:
             yield from glossary_facts(f"{cell.row}: {cell.text}")
         elif column and row and _is_short_value(cell.text):
             verb = "are" if tagged(column).tags.partition("I")[0].endswith("S") else "is"
-            if verb == "are" and cell.text.isdigit() and " per " not in column:
+            if verb == "are" and " per " not in column and not re.search("S$|#N", tagged(cell.text).tags):
                 continue  # "The minimum devices are 3" lacks a "number of"
-            if cell.text.startswith(cell.row):
+            if column in _NEEDS_MORE and not re.search("[C#].|C", tagged(cell.text).tags):
+                continue  # "The size is 380" lacks its unit, and "the type is double" its setting
+            if (
+                cell.row.strip("`").lower() == column
+                or cell.text.startswith(cell.row)
+                or cell.row.lower().startswith("total")
+                or "(" in cell.row
+            ):
                 continue  # "For Debian, the source is Debian packages" says nothing
             is_amount = any(value.amount is not None for value in find_values(cell.text))
             link = "of" if is_amount and " of " not in column else "for"
@@ -62,13 +79,13 @@ def row_name(cell: Cell) -> str:
         return ""
     if label.tags == "#":
         rows = column_name(cell.rows)
-        return f"{rows} {cell.row}" if rows else ""
+        return f"{rows} {cell.row}" if rows and rows != "date" else ""
     return f"the {label}" if re.fullmatch("[JNEG]*[NS]", label.tags) and cell.row[0].isupper() else cell.row
 
 
 def _is_short_value(text: str) -> bool:
     tags = tagged(text).tags if "/" not in text or text[0] in "`0123456789" else ""
-    return bool(re.fullmatch("C|[JNSP#]{1,4}|#N?[T;]#N?", tags)) and text.lower() not in (
+    return bool(re.fullmatch("C|[JNSP#]{1,3}|P[NP#]{3}|#N?[T;]#N?", tags)) and text.lower() not in (
         "yes",
         "n/a",
         "none",
@@ -91,10 +108,14 @@ def glossary_facts(item: str) -> Iterator[Fact]:
     entry = _GLOSSARY.fullmatch(without_asides(item).rstrip("."))
     if not entry:
         return
-    name, meaning = entry.groups()
+    name, twin, meaning = entry.groups()
     words = tagged(meaning)
-    if name[1].isdigit() or words.first == "contains" or words.words[:2] == ("the", name.strip("`")):
+    # A quoted value or a whole command line says nothing without the setting or example that it belongs to.
+    if not _NAME.fullmatch(name) or words.has(_POINTING):
         return
+    if words.first == "contains" or words.words[:2] == ("the", name.strip("`")):
+        return
+    name += twin
     command, doing = main_clause(meaning), main_clause(f"{name} {words}")
     if command and command.verbs.tags == "V" and command.is_command and not command.opener:
         goal = command.verbs + command.rest
@@ -107,7 +128,7 @@ def glossary_facts(item: str) -> Iterator[Fact]:
         doing
         and doing.verbs.tags == "Z"
         and doing.subject.tags == "C"
-        and doing.rest.tags[:1] in tuple("DWJ")
+        and doing.rest.tags[:1] in tuple("DWJS")
         and doing.rest.first not in ("whose", "that", "which")
     ):
         questions, answer = [_about(name, "does", "do", Role.EFFECT, doing.verbs + doing.rest)], doing.main
@@ -117,21 +138,38 @@ def glossary_facts(item: str) -> Iterator[Fact]:
         if re.match("[^W]*[BZM]", words.tags):
             return  # a whole sentence, not a meaning
         questions, answer = [_about(name, "is", "", Role.DEFINITION, words)], f"{name} is {words}"
-    elif re.fullmatch("[JNP]{1,3}(?:&[JNP]{1,2})?[NSG]", words.tags) and _ACTIVITY.search(meaning):
+    elif not twin and re.fullmatch("[JNP]{1,4}N", words.tags) and _DEVICE.search(meaning):
+        kind = replaced("a x", 2, 3, str(words))
+        questions, answer = [_about(name, "is", "", Role.DEFINITION, kind)], f"{name} is {kind}"
+    elif _is_activity(words):
         questions = [question(f"what can I use for {words}", f"what to use for {words}", Role.THING, name)]
         answer = f"use {name} for {words}"
     else:
         return
     clause = main_clause(answer) if answer.startswith("use ") else None
+    # Two names share no singular verb.
+    questions = [asked for asked in questions if not twin or asked.role is Role.THING]
     for n, asked in enumerate(questions if answer else ()):
         yield Fact(asked, (sentence(answer),), item, clause, is_first=not n)
 
 
+def _is_activity(words: Phrase) -> bool:
+    """Like "network debugging", or "moving data between files"."""
+    head = words[: len(words.tags.partition("I")[0])]
+    is_named = re.fullmatch("[JNSPG]{1,4}(?:&[JNSPG]{1,3})?", head.tags) and _ACTIVITY.search(str(head))
+    is_doing = words.first.endswith("ing") and re.fullmatch("[GN][JN]*[NS]", head.tags)
+    return (
+        bool(is_named or is_doing)
+        and not re.search("[,UWp?]", words.tags)
+        and "I" not in words.tags[len(head) + 1 :]
+        and not words.has({"for"})
+    )
+
+
 def _is_goal(goal: Phrase) -> bool:
     """Nouns in a row, as in "file integrity checker", can pass for a command."""
-    return (
-        len(goal) > 2 and bool(re.search("[DSC]", goal.tags)) and not re.search("[,p]|^V&N|^V[TU]", goal.tags)
-    )
+    is_odd = re.search("[,p]|^V&N(?![SD])|^V[TU]|W.*V$", goal.tags) or goal.words[1:2] in (("as",), ("into",))
+    return len(goal) > 2 and bool(re.search("[DSC]", goal.tags)) and not is_odd
 
 
 def _about(name: str, helper: str, ending: str, role: Role, focus: object) -> Question:
@@ -152,7 +190,9 @@ def _action(step: str, names: Set[str]) -> str:
     clause = main_clause(step, names)
     if not clause or not clause.is_command or clause.opener or clause.verbs.tags != "V":
         return ""
-    is_plain = 0 < len(clause.rest) <= 12 and not re.search("[,pUW]", clause.rest.tags)
+    is_plain = 0 < len(clause.rest) <= 9 and not re.search("[,pUW]|^&", clause.rest.tags)
+    # "Activate original image" is a note, which reads badly inside a sentence.
+    is_plain &= not re.search("(?:^|I)[JP]{1,2}N(?![NSPC])", clause.rest.tags)
     return clause.main if is_plain and not clause.rest.has(_NO_STEP) else ""
 
 

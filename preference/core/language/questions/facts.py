@@ -29,7 +29,6 @@ class Role(StrEnum):
     SUBJECT = "subject"
     PLACE = "place"
     VALUE = "value"
-    TOPIC = "topic"  # whatever the passage says of the subject
     STEP = "step"
     TRUTH = "truth"  # a question for yes or no
 

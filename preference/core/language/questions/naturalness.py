@@ -5,8 +5,14 @@ import re
 from preference.core.language.clauses import Clause
 from preference.core.language.lexicon import word_set
 from preference.core.language.questions.facts import Fact, Role
+from preference.core.language.questions.specificity import (
+    has_name,
+    has_placeholder,
+    is_about_anything,
+    leans_on_context,
+)
 from preference.core.language.sentences import CODE
-from preference.core.language.tagging import Phrase, tagged
+from preference.core.language.tagging import tagged
 from preference.core.language.terms import terms_of
 
 _CODE = re.compile(CODE)
@@ -16,23 +22,9 @@ _TRAILS_OFF = re.compile(
     r"\b(?:so on|so forth|(?:the|an) example|similarly|a similar|[Nn]ow"
     r"|as (?:required|described|shown|mentioned)"
     r"|the same\b(?!.{0,60} as )(?! time)|(?:new|old) behaviou?r|(?:because|that) (?:if|when)|[Ee]nsure to"
-    r"|[A-HJ-Z]['’]s)\b|``"
+    r"|as appropriate|comes? in handy|feel free|[A-HJ-Z]['’]s)\b|``|[\"“]`"
 )
 _DOUBLED = re.compile(r"\b([a-z]{1,12}) \1\b")
-# "The request" or "the second line" is one that an earlier sentence or a listing has brought up.
-_ANONYMOUS = word_set(
-    "idea request command option function method notification message line text api tool value default "
-    "result results output program file files code error test script argument parameter list column number "
-    "name object class variable string call directive rule process operation action setting feature "
-    "information data type format case change changes problem goal purpose intent reason rest content "
-    "contents flag field entry item page section module package block expression statement syntax effect "
-    "dialog window view report endpoint counter rate reverse specification facility answers usage caller"
-)
-_MEASURED = word_set("value format name setting number type")
-_BROUGHT_UP = word_set(
-    "first second third fourth last next final corresponding associated relevant resulting given above "
-    "remaining said mentioned generated returned specified matching new old original actual whole entire only"
-)
 # Notes and reference lists leave out the article that these need: "identify type of a file".
 _COUNTABLE = word_set(
     "file command type directory path amount overview name value list number string variable function "
@@ -46,7 +38,7 @@ _PRAISE = word_set(
     "helpful useful handy classic convenient powerful nice great interesting usual broadest particularly "
     "especially really very quite vastly ever further conceivably precisely simply nicely actually "
     "currently lot various many just somehow considerably rather fairly something everything "
-    "anything either latest reasonable"
+    "anything either latest reasonable stuff well"
 )
 _ASKING_WORDS = re.compile(r"how many|\w+ for \?")
 _PRAISING = re.compile(
@@ -54,54 +46,15 @@ _PRAISING = re.compile(
 )
 _GENERIC = frozenset(terms_of("run execute command file program task perform thing work search set get make"))
 _SETTINGS = word_set("in on during for by under at")
-_DEFINING = word_set("mean contain consist require need indicate include depend make")
 _LONGEST_SETTING = 6
-_LONGEST_QUESTION = 20
+_LONGEST_QUESTION = 18
 _LONGEST_PRECAUTION = 25  # warnings are rare, and none can be spared
 
 
 def reads_naturally(fact: Fact) -> bool:
-    clause = fact.clause
-    if clause and (_is_brought_up(clause.subject) or _has_heavy_setting(fact, clause)):
-        return False
-    if clause and _is_too_open(fact, clause):
+    if fact.clause and _has_heavy_setting(fact, fact.clause):
         return False
     return not _is_stilted(fact) and (bool(fact.cell) or not _is_slipshod(fact))
-
-
-def _is_brought_up(subject: Phrase) -> bool:
-    if subject.first in ("each", "every"):
-        return len(subject) == 2 and subject.has(_ANONYMOUS)
-    if subject.first != "the":
-        is_any = subject.tags == "JS" and subject.words[1].removesuffix("s") in _ANONYMOUS
-        return is_any or subject.first in _BROUGHT_UP - {"new", "old"}
-    is_nameless = _ANONYMOUS.issuperset(word.removesuffix("'s") for word in subject.words[1:])
-    is_nameless |= bool(re.fullmatch("D[EJN][NS]", subject.tags)) and subject[2:].has(_ANONYMOUS - _MEASURED)
-    is_nameless |= subject.tags[1:2] == "J" and subject.words[1].removesuffix("'s") in _ANONYMOUS
-    # "The `--debug`" lacks its noun.
-    return (
-        is_nameless
-        or subject[1:2].has(_BROUGHT_UP)
-        or subject.tags[:2] == "D#"
-        or subject.tags == "DC"
-        or subject.has({"own"})
-    )
-
-
-def _is_too_open(fact: Fact, clause: Clause) -> bool:
-    """Like "What does the sheet show?", or "What does `x` do?" when the answer holds for one case only."""
-    if fact.question.role is Role.EFFECT:
-        return clause.subject.tags[0] != "G" and (bool(clause.opener) or clause.rest.has({"if", "unless"}))
-    subject = clause.subject
-    if fact.question.role is Role.DEFINITION:
-        return "NG" in subject.tags or subject.words[-1:] == ("usage",)
-    is_any = subject.first in ("a", "an", "every") and clause.verb not in _DEFINING
-    compares = clause.rest[:3].has({"more"}) and clause.verb != "mean"
-    if fact.question.role is Role.THING and (is_any or compares or subject.first.endswith("ing")):
-        return True
-    is_bare = subject.tags in ("DN", "DS") or (subject.tags == "DP" and subject.words[1][0] in '"“')
-    is_bare &= subject.first == "the" and clause.verb != "use"
-    return is_bare and fact.question.role in (Role.THING, Role.CLAIM)
 
 
 def _has_heavy_setting(fact: Fact, clause: Clause) -> bool:
@@ -112,8 +65,11 @@ def _has_heavy_setting(fact: Fact, clause: Clause) -> bool:
     if not opener or not asking.startswith(f"{opener.first} "):
         return False
     if opener.first in _SETTINGS:
-        return len(opener) > _LONGEST_SETTING or opener.tags[1] == "G" or opener.has({"each", "reasons"})
-    return fact.question.role not in (Role.VALUE, Role.TRUTH, Role.ACTION) or len(opener) > 9
+        is_place = (
+            has_name(opener) or opener.words[-1] in ("default", "mode") or fact.question.role is Role.VALUE
+        )
+        return len(opener) > _LONGEST_SETTING or opener.tags[1] == "G" or not is_place
+    return fact.question.role not in (Role.VALUE, Role.TRUTH) or len(opener) > 7
 
 
 def _is_stilted(fact: Fact) -> bool:
@@ -123,23 +79,18 @@ def _is_stilted(fact: Fact) -> bool:
     words = tagged(question)
     praises = not _PRAISE.isdisjoint(_ASKING_WORDS.sub("", " ".join(words.words)).split())
     praises |= bool(_PRAISING.search(question))
-    longest = _LONGEST_PRECAUTION if fact.question.role is Role.TRUTH else _LONGEST_QUESTION
-    # "Is the barrier impenetrable?" takes its sense from the sentences before.
-    is_bare = words.tags.startswith("BD") and len(fact.asked) <= 2 and not re.search("[PC#]", words.tags)
-    # "What happens when the command finishes?" doesn't say which.
-    is_bare |= not re.search("[PC#]", words.tags) and len(fact.asked) <= 4 and _has_anonymous(words)
-    return praises or is_bare or fact.asked <= _GENERIC or len(words) > longest
-
-
-def _has_anonymous(words: Phrase) -> bool:
-    return any(
-        words.words[found.start()] == "the" and words.words[found.end() - 1] in _ANONYMOUS
-        for found in re.finditer("DN(?![NSPCI])", words.tags)
-    )
+    is_precaution = fact.question.role is Role.TRUTH and fact.clause and fact.clause.is_command
+    longest = _LONGEST_PRECAUTION if is_precaution else _LONGEST_QUESTION
+    is_open = is_about_anything(words) and not has_name(words) and "`" not in fact.answer
+    is_bare = not (fact.steps or fact.cell) and (leans_on_context(words) or is_open)
+    is_bare &= fact.question.role is not Role.DEFINITION
+    return praises or is_bare or has_placeholder(words) or fact.asked <= _GENERIC or len(words) > longest
 
 
 def _is_slipshod(fact: Fact) -> bool:
     words = tagged(fact.answer.rstrip("."))
+    if has_placeholder(words):
+        return True
     main = fact.clause.rest if fact.clause else words
     if _TRAILS_OFF.search(fact.answer) or re.search(",R$|^DC[UT]", main.tags):
         return True

@@ -1,6 +1,7 @@
 """Putting a clause's parts together as a question or as an answer."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from preference.core.language.clauses import Clause
@@ -25,7 +26,13 @@ _ANSWERED = {
 _ASKING = re.compile(rf"{CODE}|\b(?:{'|'.join(_ANSWERED)})\b(?!/)")
 _TAKES_OBJECT = re.compile(r"\b(?:for|to|of|with|lets?|gives?|allows?|helps?|tells?|asks?|shows?|enables?) $")
 _MOVABLE = word_set("if when whenever once before after until unless because to during while")
-_FOCUSING = word_set("only just still soon actually even always now continually simply")
+_FOCUSING = word_set(
+    "only just still soon actually even always now continually simply usually often typically normally "
+    "generally commonly originally occasionally specifically"
+)
+_NO_GOAL = word_set("know try wish want be have need see continue start begin ensure allow let avoid")
+_WISHFUL = word_set("easier better good properly idea sense hold benefit")
+_LONGEST_GOAL = 13
 _IDLE = word_set("cases case principle convention left right time sense times theory essence effect course")
 _PRONOUNS = word_set("it its they them their one")
 _POLAR = word_set("no not any some only either neither nor both never already yet still even without nothing")
@@ -75,11 +82,49 @@ def inverted(clause: Clause, asking: str, kept: object, role: Role, focus: objec
         )
         return question(spaced(asking, helper, "I", action), indirect, role, focus, clause.opener)
     clause = replace(clause, verbs=clause.verbs.without(_FOCUSING if asking else {"even"}))
+    clause = _in_present(clause) if asking else clause
     helper, verbs = clause.split_verbs()
+    helper = "can't" if helper == "cannot" else helper
     helper = "can" if helper == "may" and not verbs.startswith("have") else helper
     direct = spaced(asking, helper, clause.subject, verbs, kept)
     indirect = spaced(asking or "whether", clause.subject, clause.verbs, kept)
     return question(direct, indirect, role, focus, clause.opener)
+
+
+def _in_present(clause: Clause) -> Clause:
+    """A manual's "will" says what always happens, and people ask about that in the present."""
+    verbs = clause.verbs
+    if verbs.first != "will" or verbs.tags[1:2] not in ("V", "b"):
+        return clause
+    if verbs.tags[1] == "b":
+        first = word("are" if clause.is_plural else "is", "B")
+    else:
+        first = verbs[1:2] if clause.is_plural else word(third_person(verbs.words[1]), "Z")
+    return replace(clause, verbs=first + verbs[2:])
+
+
+def word(text: str, tag: str) -> Phrase:
+    return Phrase((f" {text}",), (text,), tag)
+
+
+def how_to(goal: Phrase, role: Role, focus: object, opener: Phrase | None = None) -> Iterator[Question]:
+    goal = word("tell", "V") + goal[1:] if goal.first == "know" and goal.tags[1:2] in ("W", "U") else goal
+    if (
+        2 <= len(goal) <= _LONGEST_GOAL
+        and re.fullmatch("[^,;]*[NSPC][^,;]*", goal.tags)
+        and not re.search("&T|U[^G]*U|^V[TI]U|[IT]p$", goal.tags)
+        and not goal.has(_WISHFUL)
+        and goal.words[1] != "other"
+        and (goal.first not in _NO_GOAL or (goal.first in ("see", "start", "avoid") and goal.tags[1] != "G"))
+        and goal.words[1] != "as"
+    ):
+        helper = "can" if len(goal) % 3 == 0 else "do"
+        yield question(f"how {helper} I {goal}", f"how to {goal}", role, focus, opener)
+
+
+def in_active(clause: Clause, kept: Phrase) -> Phrase:
+    """What the reader does, from "X can be changed": "change X"."""
+    return word(clause.verb, "V") + clause.subject + kept
 
 
 def is_complete(clause: Clause, kept: Phrase) -> bool:
@@ -94,9 +139,30 @@ def is_complete(clause: Clause, kept: Phrase) -> bool:
 def yes_or_no(clause: Clause) -> Question:
     """The question that "Yes" answers if the clause is positive, and "No" if it is negative."""
     plain = clause.affirmed()
-    if plain.is_command and plain.verbs.tags[0] == "O":
-        plain = Clause(plain.opener, plain.subject, plain.verbs[1:], plain.rest)
-    return inverted(plain, "", plain.rest, Role.TRUTH, "")
+    rest, opener = plain.rest, plain.opener
+    if clause.is_command and clause.is_negative:
+        is_attempt = clause.verb in ("attempt", "try") and rest.tags.startswith("TV")
+        action = rest[1:] if is_attempt else plain.verbs[-1:] + rest
+    elif (
+        clause.is_negative
+        and clause.is_passive
+        and clause.verbs.tags[0] == "M"
+        and not rest.has({"by"})
+        and "P" not in rest.tags[:1]
+    ):
+        action = in_active(clause, rest)
+    elif clause.is_command and clause.verbs.first == "always":
+        action = plain.verbs[-1:] + rest
+        return question(f"do I need to {action}", f"whether I need to {action}", Role.TRUTH, "", opener)
+    elif _is_time(opener):
+        return inverted(replace(plain, opener=Phrase()), "", rest + opener, Role.TRUTH, "")
+    else:
+        return inverted(plain, "", rest, Role.TRUTH, "")
+    return question(f"can I {action}", f"whether I can {action}", Role.TRUTH, "", opener)
+
+
+def _is_time(opener: Phrase) -> bool:
+    return opener.first in ("in", "on") and bool(re.fullmatch("ID?J?P?#(?:P|,#){0,2}", opener.tags))
 
 
 def turned(clause: Clause) -> str:
@@ -144,7 +210,7 @@ def wordings(clause: Clause) -> tuple[str, ...]:
     if opener:
         forms = [f"{opener}, {clause.main}"]
         pronouns = (clause.subject + rest).has(_PRONOUNS)
-        if is_simple and opener.first in _MOVABLE and not pronouns:
+        if is_simple and (opener.first in _MOVABLE or _is_time(opener)) and not pronouns:
             forms.append(f"{clause.main} {opener}")
         return tuple(map(sentence, forms))
     forms = [clause.main]

@@ -18,7 +18,6 @@ from preference.core.language.questions.about_lists import (
     table_facts,
 )
 from preference.core.language.questions.about_statements import about_statement
-from preference.core.language.questions.about_subjects import about_harm, about_subject
 from preference.core.language.questions.facts import Fact, Question, Role
 from preference.core.language.questions.naturalness import reads_naturally
 from preference.core.language.questions.other_languages import gap_facts
@@ -29,11 +28,15 @@ from preference.core.language.tagging import Phrase, tagged
 from preference.core.language.terms import terms_of
 
 _QUESTIONS_PER_CLAUSE = 2
-_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
+NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
 # In a reference of settings, "Ignore case" says what one does, and is no advice.
 _SETTING = re.compile(r"\b(?:Default|Type): ")
 _LITERAL = re.compile(r"`(?:none|all|true|false|null|yes|no|on|off|[\"\[\d].*)`")
 _CODE = re.compile(CODE)
+# What follows in the paragraph is true of the example only.
+_SUPPOSING = re.compile(
+    r"(?i)\b(?:suppose|imagine|let['’]s|let us|(?:this|the|our|for|an) example|in this case)\b"
+)
 # Words that point at something outside the sentence.
 _POINTING = word_set(
     "this these those here following former latter aforementioned previous preceding respectively i me my "
@@ -68,27 +71,26 @@ _AUTHORS = tagged("the authors")
 
 
 @lru_cache(maxsize=4096)
-def facts_in(text: str, language: str) -> tuple[Fact, ...]:
+def facts_in(text: str, language: str, names: frozenset[str] = frozenset()) -> tuple[Fact, ...]:
+    """`names` are words that keep their capital at the start of a sentence."""
     if language != "en":
         return tuple(fact for sentence, _ in _sentences(text) for fact in gap_facts(sentence, language))
-    names = frozenset(_NAME.findall(text))
+    names = names.union(NAME.findall(text))
     facts = [*table_facts(text), *step_facts(text, names)]
-    before = None
+    before, in_example = None, False
     for sentence, follows in _sentences(text):
+        in_example = (in_example and follows) or bool(_SUPPOSING.search(sentence))
         clauses = [_with_named_subject(c, before if follows else None) for c in _parsed(sentence, names)]
         found = [
             f
             for clause in clauses
-            if clause and _stands_alone(clause)
+            if clause and _stands_alone(clause) and (clause.is_command or not in_example)
             for f in _clause_facts(sentence, clause, text)
         ]
         facts += found or (
             fact for fact in (*glossary_facts(sentence), *rating_facts(sentence)) if _is_fair(fact, text)
         )
         before = clauses[0] if len(clauses) == 1 else None
-    # An open question is a last resort, so a span gets one at most.
-    surplus = set([fact for fact in facts if fact.question.role is Role.TOPIC][1:])
-    facts = [fact for fact in facts if fact not in surplus]
     questions = Counter(fact.question.direct for fact in facts)
     return tuple(fact for fact in facts if questions[fact.question.direct] == 1)
 
@@ -122,7 +124,7 @@ def _with_named_subject(clause: Clause, before: Clause | None) -> Clause | None:
     )
     if (
         is_clear
-        and pronoun == ("they" if before.is_plural else "it")
+        and pronoun in (("they",) if before.is_plural else ("it", "he", "she"))
         and not clause.rest.tags.startswith(("T", "W"))
     ):
         return replace(clause, subject=before.subject) if len(before.subject) <= 5 else None
@@ -198,11 +200,7 @@ def _clause_facts(sentence: str, clause: Clause, text: str) -> list[Fact]:
         return fair(q for q in about_command(command) if not (is_optional and q.role is Role.CONDITION))
     if clause.subject.first == "you":
         return []
-    return (
-        fair(_without_echoes(about_statement(clause)))
-        or fair(about_harm(clause))
-        or (fair(about_subject(clause)) if clause.subject != _AUTHORS else [])
-    )
+    return fair(_without_echoes(about_statement(clause)))
 
 
 def _without_echoes(questions: Iterator[Question]) -> Iterator[Question]:
@@ -229,6 +227,7 @@ def _is_fair(fact: Fact, text: str) -> bool:
     is_circular = question.role in (Role.CONDITION, Role.OUTCOME) and 2 * len(echoed) >= len(
         fact.asked - _JOINTS
     )
+    is_circular |= question.role is Role.ACTION and fact.clause is not None and fact.clause.verb in echoed
     if is_circular or question.focus.startswith(("other ", "its ")):
         return False
     names_it = bool(re.search(r"`| (?!I\b)[A-Z]", question.direct)) or question.role in (

@@ -1,0 +1,117 @@
+"""Whether words say what they are about to someone who hasn't read the sentences before them."""
+
+import re
+
+from preference.core.language.lexicon import base_form, readings, word_set
+from preference.core.language.tagging import Phrase
+
+# "The request" or "the second line" is one that an earlier sentence or a listing has brought up.
+_ANONYMOUS = word_set(
+    "idea request command option function method notification message line text api tool value default "
+    "result output program file code error test script argument parameter list column number constructor "
+    "name object class variable string call directive rule process operation action setting feature "
+    "information data type format case change problem goal purpose intent reason rest content info "
+    "flag field entry item page section module package block expression statement syntax effect response "
+    "dialog window view report endpoint counter rate reverse specification facility answer usage caller "
+    "table row cost boot target source version implementation algorithm approach mechanism technique way "
+    "thing task job step issue situation behavior behaviour exception event handler path directory folder "
+    "url key flow condition limit size order level mode state status user client application project "
+    "element component instance attribute property context configuration definition description header "
+    "record routine structure loop check query node group set pattern range comment reference side part "
+    "point position location installation connection interface archive image layer selection solution "
+    "visibility count impact system "
+    "work use ability need choice question link tag label device driver patch build index input"
+)
+_BROUGHT_UP = word_set(
+    "first second third fourth last next final corresponding associated relevant resulting given above "
+    "remaining said mentioned generated returned specified matching new old original actual whole entire "
+    "only attached supplied described modified respective required appropriate desired correct proper other "
+    "two three four various current existing individual listed usual normal underlying overall previous"
+)
+_QUANTIFYING = word_set("all most some many each every any both no several few possible different")
+_TOOLS = word_set(
+    "command option flag function method parameter setting button key switch tool utility script directive "
+    "module argument tab menu checkbox field icon decorator extension program plugin dialog panel valve knob"
+)
+# Names that writers make up for an example.
+_PLACEHOLDER = re.compile(
+    r"(?i:\b(?:foo|bar|baz|spam|hello|example|modname|dummy|xyz|your\w+)(?:\b|_)|^[`\"“]my)"
+    r"|^[A-HJ-Z]$|^[`\"“](?:[a-z]|VAR)[`\"”]$"
+)
+_DEFINITE = re.compile("D(?:R?[JEG#]|[NSPC]){0,4}[NSPC]")
+
+
+def has_name(words: Phrase) -> bool:
+    return "P" in words.tags or "C" in words.tags
+
+
+def has_placeholder(words: Phrase) -> bool:
+    return any(
+        tag in "PC" and _PLACEHOLDER.search(token.strip())
+        for token, tag in zip(words.tokens, words.tags, strict=True)
+    )
+
+
+def is_tool(subject: Phrase) -> bool:
+    """Something with a name that a reader works with, such as "the `--force` option"."""
+    if re.fullmatch("D[CP]{1,4}N{1,2}|D[JN]{1,2}C", subject.tags):
+        return subject.first == "the" and subject.has(_TOOLS)
+    return subject.tags == "C"
+
+
+def is_product(subject: Phrase) -> bool:
+    """A bare name, of which its own manual says many things."""
+    return subject.tags in ("P", "N", "PN")
+
+
+def is_particular(subject: Phrase) -> bool:
+    """Whether a question about this subject says which one it means."""
+    if subject.first in _QUANTIFYING or subject.tags[0] in "G#p" or _is_brought_up(subject):
+        return False
+    if subject.tags == "DC":
+        return False  # "The `--debug`" lacks its noun
+    nouns = _nouns(subject)
+    is_kind = subject.first != "the" and len(nouns) > 1
+    return has_name(subject) or is_kind or not _ANONYMOUS.issuperset(nouns)
+
+
+def leans_on_context(question: Phrase) -> bool:
+    """Like "How can I create the file?", or "How do I place the three footprints?"."""
+    for found in _DEFINITE.finditer(question.tags):
+        thing, after = question[found.start() : found.end()], question[found.end() :]
+        is_narrowed = after.first in ("of", "for", "that", "which", "in") or after.tags[:1] in ("C", "P")
+        is_general = after.first in ("of", "for") and not after[1:2].has({"the"})
+        if thing.first != "the" or has_name(thing) or (is_narrowed and has_name(after)) or is_general:
+            continue
+        if thing.words[1] in ("current", "last"):
+            continue
+        if _is_brought_up(thing) and after.first != "of":
+            return True
+        if _ANONYMOUS.issuperset(_nouns(thing)) and not has_name(question) and not _is_said(question, thing):
+            return True
+    return False
+
+
+def _is_said(question: Phrase, thing: Phrase) -> bool:
+    """Whether the rest of the question names enough to tell which thing is meant."""
+    return len([noun for noun in _nouns(question) if noun not in _ANONYMOUS]) >= 2 or len(_nouns(thing)) > 1
+
+
+def is_about_anything(question: Phrase) -> bool:
+    """Like "How do I submit changes?": one general noun, which a whole manual could answer."""
+    nouns = _nouns(question)
+    return len(nouns) < 2 and _ANONYMOUS.issuperset(nouns) and len(question) < 8
+
+
+def _is_brought_up(thing: Phrase) -> bool:
+    if thing.first == "the":
+        return thing[1:2].has(_BROUGHT_UP) or thing.tags[1:2] == "#" or thing.has({"own"})
+    return thing.first in _BROUGHT_UP - {"new", "old"} or thing[:2].has({"separate", "special", "particular"})
+
+
+def _nouns(words: Phrase) -> list[str]:
+    return [
+        readings(word).get("noun") or base_form(word)
+        for word, tag in zip(words.words, words.tags, strict=True)
+        if tag in "NS"
+    ]
