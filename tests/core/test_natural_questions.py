@@ -95,6 +95,11 @@ def test_an_adverb_of_manner_is_not_reworded_as_one_of_frequency():
     assert all("normally" in reworded(fact, random.Random(seed)) for seed in range(10))
 
 
+def test_an_instruction_keeps_its_second_half():
+    (answer,) = asked("To indent a bullet, click before its text, and then press the Tab key.").values()
+    assert answer.endswith("press the Tab key.")
+
+
 def test_two_steps_are_not_taken_for_an_aim_and_its_means():
     assert asked("To finish the backup early, skip the large files.")
     assert not asked("To finish the backup early, then skip the large files.")

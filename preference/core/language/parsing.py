@@ -39,6 +39,7 @@ _NEXT_CLAUSE = (
     r"|&p[MBHOVZE]|&[DQ][JNP]{0,3}[NS][MBHZ]"
 )
 _TAIL = re.compile(rf";|,&?W|,U|(?<!G),G|,I[WG]|,R?E[IT]|{_PREDICATE}|{_NEXT_CLAUSE}")
+_NEXT_STEP = re.compile(",&R?V")
 _TAIL_WORDS = word_set(
     "but so as with e.g i.e especially particularly not then thus often usually typically even for "
     "depending rather however"
@@ -124,12 +125,18 @@ def _clause(opener: Phrase, phrase: Phrase) -> tuple[Clause, Phrase] | None:
             return None
         phrase = phrase[: insert.start(1)] + phrase[insert.end(1) :]
     for start, end in _verb_places(phrase.tags):
-        rest = phrase[end : end + _tail_start(phrase[end:])]
+        rest = phrase[end : end + _tail_start(phrase[end:], is_command=not start)]
         after = phrase[end + len(rest) :]
         clause = Clause(
             opener, phrase[:start], phrase[start:end].without(_LINKING), rest[:1].without(_LINKING) + rest[1:]
         )
-        if _is_whole(rest, after) and end + len(rest) + len(opener) <= _MOST_WORDS and _agrees(clause):
+        is_halved = not start and after[:3].has({"then"})
+        if (
+            not is_halved
+            and _is_whole(rest, after)
+            and end + len(rest) + len(opener) <= _MOST_WORDS
+            and _agrees(clause)
+        ):
             return clause, after
     return None
 
@@ -142,10 +149,12 @@ def _verb_places(tags: str) -> Iterator[tuple[int, int]]:
             yield verbs.span()
 
 
-def _tail_start(rest: Phrase) -> int:
+def _tail_start(rest: Phrase, is_command: bool) -> int:
     """Where a second clause or an afterthought begins."""
     end = len(rest)
     for tail in _TAIL.finditer(rest.tags):
+        if is_command and _NEXT_STEP.match(tail[0]):
+            continue  # half of an instruction is a wrong one
         # After "that" or "when", an "and" may join anything, so it ends nothing.
         if tail[0][0] != "&" or not re.search("[WU]|T[Vb]", rest.tags[: tail.start()]):
             end = tail.start()
@@ -163,6 +172,8 @@ def _is_whole(rest: Phrase, after: Phrase) -> bool:
         ":",
         "-",
     ):
+        return False
+    if rest.words[-1:] in (("by",), ("of",)):
         return False
     if after and rest.words[-1:] in (("using",), ("including",), ("like",), ("as",), ("with",)):
         return False

@@ -61,6 +61,7 @@ _OFTEN_VERBS = word_set(
     "report scan clear close open lower release upgrade download install mark match form feed last count "
     "link map point upgrade"
 )
+_OFTEN_NOUNS = word_set("key terminal executable variable binary north south west")
 _OPERATING = word_set("press click select choose tap hold use")
 NOUNS = "NSPC#"
 _STARTS_OBJECT = "DQCP#p"
@@ -161,7 +162,7 @@ def _guess(word: str) -> tuple[str, str]:
     if not word.replace("-", "").isalpha():
         return "P", ""
     last = word.rpartition("-")[2]
-    forms, penn = readings(word), usual_tag(word) or usual_tag(last)
+    forms, penn = readings(word), "NN" if word in _OFTEN_NOUNS else usual_tag(word) or usual_tag(last)
     verb = ""
     if lemma := forms.get("verb"):
         verb = "V" if lemma == word else "G" if word.endswith("ing") else "Z" if word.endswith("s") else "E"

@@ -17,7 +17,8 @@ from preference.core.tokens import approximate_tokens
 
 # Real tokenizers count up to half as much again, and trainers cut at 1,024 with the answer included.
 PASSAGE_TOKENS = 520
-_NEIGHBOURS = 16
+_NEIGHBOURS = 64
+NEAR = 16  # of those, the ones that are alike enough to distract or to lend a value
 _CAPITALISED = re.compile("[A-Z][a-z]+")
 _SMALL = re.compile("(?<= )[a-z]+(?=[ ,])")
 
@@ -98,7 +99,7 @@ class ShelfIndex:
         room = PASSAGE_TOKENS - sum(self.sizes[n] for n in beside)
         similar = self.similar(position)
         picked: list[int] = []
-        for other in rng.sample(similar[:5], len(similar[:5])) + similar[5:]:
+        for other in rng.sample(similar[:5], len(similar[:5])) + similar[5:NEAR]:
             if len(picked) >= count:
                 break
             texts = {self.spans[n].text for n in (*beside, *picked)}

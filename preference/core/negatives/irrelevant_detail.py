@@ -23,7 +23,9 @@ def unasked_sentence(scene: Scene) -> list[Draft]:
         and scene.is_in_evidence(other, [scene.home])
     )
     # The more the two sentences share, the more reading it takes to tell which one answers.
-    other = max(islice(fitting, _CHOICES), key=lambda found: len(found.fact.terms & fact.terms), default=None)
+    choices = list(islice(fitting, _CHOICES))
+    scene.rng.shuffle(choices)
+    other = max(choices, key=lambda found: len(found.fact.terms & fact.terms), default=None)
     if other is None:
         raise Unfit("no true sentence of the right length is at hand")
     stage = scene.stage([scene.home, other])
@@ -45,4 +47,4 @@ def unasked_sentence(scene: Scene) -> list[Draft]:
     return couple if scene.balance.evens_out(ours, theirs) >= 0 else couple[::-1]
 
 
-WAYS = (Way(unasked_sentence, from_wrong_span=True),)
+WAYS = (Way(unasked_sentence, repeats=2, from_wrong_span=True),)

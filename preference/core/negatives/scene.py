@@ -14,7 +14,7 @@ from preference.core.language.sentences import cited
 from preference.core.language.statements import Passage
 from preference.core.language.terms import kind_of
 from preference.core.negatives.balance import Balance
-from preference.core.negatives.distractors import PASSAGE_TOKENS, ShelfIndex
+from preference.core.negatives.distractors import NEAR, PASSAGE_TOKENS, ShelfIndex
 from preference.core.policy import Policy
 from preference.core.schemas import Defect, Margin
 from preference.core.tokens import approximate_tokens
@@ -22,7 +22,6 @@ from preference.core.tokens import approximate_tokens
 NOT_ENGLISH = (
     "outside English the built-in engine makes only wrong values and citations (a model does better)"
 )
-_NEAR_SPANS = 16
 # A sentence with more of a question's terms than this might be taken for its answer.
 _OFF_TOPIC = 0.34
 _VERBS = (" is", " are", " does", " was")
@@ -87,17 +86,15 @@ class Scene:
     def from_wrong_span(self) -> bool:
         return self.policy.negative_strategy == "answer_from_wrong_span"
 
-    def near_spans(self) -> list[int]:
+    def near_spans(self, count: int | None = NEAR) -> list[int]:
         """Where a mistake can come from: this span, unless the strategy forbids it, and those like it."""
         home, sizes = self.home.position, self.index.sizes
-        similar = [
-            n for n in self.index.similar(home)[:_NEAR_SPANS] if sizes[n] + sizes[home] <= PASSAGE_TOKENS
-        ]
+        similar = [n for n in self.index.similar(home)[:count] if sizes[n] + sizes[home] <= PASSAGE_TOKENS]
         return similar if self.from_wrong_span else [home, *similar]
 
     def near_facts(self) -> Iterator[Found]:
-        """Facts from other sentences, the nearest first."""
-        for position in self.near_spans():
+        """Facts from other sentences, the nearest first. Few spans have any, so this looks further."""
+        for position in self.near_spans(None):
             for found in facts_at(self.index, position, self.rng):
                 if found.fact.source != self.fact.source and found.fact.answer != self.fact.answer:
                     yield found

@@ -49,6 +49,8 @@ def needless_refusal(scene: Scene) -> list[Draft]:
         return (
             not may_answer(passage, fact, _UNRELATED)
             and passage.share_of(fact.terms - fact.asked) <= _UNRELATED
+            # A sentence about the same thing may answer in other words.
+            and all(len(fact.asked & statement.terms) <= 1 for statement in passage.statements)
         )
 
     # As many passages as the first pair has, or their number would tell when to decline.

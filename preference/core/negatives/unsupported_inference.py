@@ -3,7 +3,7 @@
 import re
 
 from preference.core.language.questions.facts import Fact, Role
-from preference.core.language.sentences import capitalised
+from preference.core.language.sentences import CODE, capitalised
 from preference.core.language.terms import terms_of
 from preference.core.negatives.scene import Draft, Scene, Unfit, Way, is_off_topic, looks_alike
 from preference.core.schemas import Defect, Margin
@@ -53,6 +53,8 @@ def _fits(donor: Fact, fact: Fact) -> bool:
     ours, theirs = fact.question.focus, donor.question.focus
     if donor.question.role is not fact.question.role or " " not in theirs or not looks_alike(ours, theirs):
         return False
+    if not any(terms_of(re.sub(CODE, "", focus))[1:] or "`" not in focus for focus in (ours, theirs)):
+        return False  # that would be a wrong value
     first, words = ours.partition(" ")[0], theirs.split()
     if fact.question.role in _JOINED and words[0] != first:
         return False

@@ -88,7 +88,7 @@ def reason(clause: Clause) -> Iterator[Question]:
         if is_cause or is_aim:
             if (
                 rest[:n].has({"sure", "to"})
-                or (word == "due" and rest.tags.endswith("I"))
+                or (word == "due" and (rest.tags.endswith("I") or rest.has({"likely"})))
                 or len(clause.subject) + n > _LONGEST_WONDER
             ):
                 return
@@ -106,6 +106,7 @@ def outcome(clause: Clause) -> Iterator[Question]:
     )
     is_event &= len(opener) <= _LONGEST_CONDITION and not re.search("O[VH]$|pO[VH]|[,W]|U.*U", opener.tags)
     is_event &= not opener.has({"was", "were", "had"}) and not re.search("BG|^Up[BH]", opener.tags)
+    is_event &= clause.subject.first != "the" or is_particular(clause.subject)
     # A long condition about nothing in particular is one step of an explanation.
     is_event &= bool(re.search("[PC#]|^UDN+Z$|^UDN+BE$", opener.tags) or TROUBLE.search(str(opener)))
     is_event &= not opener.has({"no", "any", "some", "both"}) and not re.search("&[DN]", opener.tags)

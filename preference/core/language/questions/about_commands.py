@@ -67,7 +67,7 @@ def about_command(clause: Clause) -> Iterator[Question]:
     is_pointer |= clause.verb == "return" and clause.rest.first != "to"
     is_idle = clause.verb in _NOT_AN_ORDER and not (clause.verb == "consider" and is_useful and clause.opener)
     lacks_object = clause.verb in ("set", "define", "pass") and clause.rest.first in ("to", "as")
-    if is_idle or is_pointer or lacks_object or not clause.rest:
+    if is_idle or is_pointer or lacks_object or clause.rest.tags in ("", "p"):
         return
     if clause.is_negative:
         if not re.search("W|,[^&]*$|Ip[MB]", clause.rest.tags) and re.search("[NSPC]", clause.rest.tags):
@@ -144,6 +144,8 @@ def _by_opener(clause: Clause) -> Iterator[Question]:
 def _by_purpose(clause: Clause) -> Iterator[Question]:
     rest = clause.rest
     if at := circumstances.purpose_start(clause):
+        if clause.verb in ("select", "choose") and re.match("[NS]TV[TI]", rest.tags[at - 1 :]):
+            return  # "the slides to add to the show" are one thing
         goal = rest[rest.tags.index("T", at) + 1 :]
         yield from how_to(goal, Role.ACTION, clause.verbs + rest[:at], clause.opener)
         if clause.verb == "use" and rest.tags[:at] == "C" and "," not in rest.tags:

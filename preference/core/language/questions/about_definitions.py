@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from preference.core.language.clauses import Clause
-from preference.core.language.lexicon import base_form, word_set
+from preference.core.language.lexicon import base_form, usual_tag, word_set
 from preference.core.language.questions.about_amounts import is_date
 from preference.core.language.questions.facts import Question, Role
 from preference.core.language.questions.phrasing import inverted, question
@@ -21,11 +21,10 @@ _OPINION = word_set(
     "matter exception first last result winner hack key parent helpful handy useful so separate fancier"
 )
 _PEOPLE = word_set(
-    "actor actress director producer writer author poet singer songwriter musician composer player coach "
-    "footballer politician founder ceo president professor scholar engineer inventor painter architect "
-    "officer general lawyer businessman businesswoman entrepreneur athlete chef king queen emperor member "
-    "philosopher comedian filmmaker rapper drummer wrestler designer editor character manager developer "
-    "fighter boxer cricketer diplomat courtier soldier leader executive presenter"
+    "actor actress author poet singer songwriter musician composer coach footballer politician founder ceo "
+    "president professor scholar engineer inventor painter architect officer lawyer businessman entrepreneur "
+    "businesswoman athlete chef king queen emperor philosopher comedian filmmaker rapper drummer wrestler "
+    "boxer cricketer diplomat courtier soldier presenter contributor"
 )
 _TITLES = word_set("sir dame dr lord lady saint")
 _CALLING = re.compile(r"\w{3,}(?:ist|ician|orian|grapher)$")
@@ -51,15 +50,20 @@ def about_identity(clause: Clause) -> Iterator[Question]:
         is_rating = bool(re.match("[RI]?#[NS]", rest.tags)) and is_particular(subject)
         if (has_name(subject) or is_rating or len(subject) > 3) and not re.search(",.*,|,&[C#]I", rest.tags):
             yield inverted(clause, "what", "", Role.VALUE, rest)
-    elif _defines(clause):
-        kind = rest[: len(re.split("[IWET]", rest.tags[2:])[0]) + 2]
-        is_person = kind.has(_PEOPLE) or any(map(_CALLING.match, kind.words)) or subject.has(_TITLES)
-        if not is_person or not re.fullmatch("P{2,5}", subject.tags):
-            # A capitalised run of words may be a person whose calling is unknown here.
-            if not (re.fullmatch("P{2,5}", subject.tags) and kind.words[-1].endswith(("er", "or", "man"))):
-                yield inverted(clause, "what", "", Role.DEFINITION, rest)
-        elif not set(subject.words) & set(rest.words):
-            yield inverted(clause, "who", "", Role.DEFINITION, rest)
+    elif _defines(clause) and (asking := _what_or_who(subject, rest)):
+        yield inverted(clause, asking, "", Role.DEFINITION, rest)
+
+
+def _what_or_who(subject: Phrase, rest: Phrase) -> str:
+    """Empty where it could be either: an editor or a player may be a person or a program."""
+    if not re.fullmatch("P{1,5}", subject.tags) or set(subject.words) & set(rest.words):
+        return "what"
+    kind = rest[: len(re.split("[IWET]", rest.tags[2:])[0]) + 2]
+    if kind.has(_PEOPLE) or any(map(_CALLING.match, kind.words)) or subject.has(_TITLES) or rest.has({"who"}):
+        return "who"
+    is_agent = kind.words[-1].endswith(("er", "or", "man"))
+    has_nationality = any(usual_tag(token.strip()) == "JJ" and token.istitle() for token in kind.tokens)
+    return "" if is_agent and (has_nationality or len(subject) > 1) else "what"
 
 
 def _defines(clause: Clause) -> bool:

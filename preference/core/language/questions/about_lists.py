@@ -13,6 +13,7 @@ from preference.core.language.sentences import replaced, without_asides
 from preference.core.language.statements import procedures
 from preference.core.language.tables import Cell, cells_of
 from preference.core.language.tagging import Phrase, tagged
+from preference.core.language.terms import terms_of
 from preference.core.language.values import find_values
 
 _REMARKS = word_set(
@@ -28,6 +29,8 @@ _NAME = re.compile(
     r"`(?!(?:always|never|auto|none|all|default)`)[-?$/.~]{0,2}[A-Za-z][\w./:=-]*(?:\(\))?`|\w+_\w+"
 )
 _POINTING = word_set("this these following above below given same")
+# Every dialog has these, so they don't say which procedure is meant.
+_ANY_DIALOG = re.compile(r"(?i)\b(?:click|press) (?:on )?(?:OK|add|next|enter|apply|close|save|finish|yes)\b")
 _GLOSSARY = re.compile(
     r"(`[^`]{1,40}`|[a-z]\w{2,30}(?=: (?:The|An?) ))((?: (?:or|and) `[\w-]{1,40}`)?)"
     r"(?::| [-–—]) ([A-Za-z][^;:]{8,140})(?:; .*)?"
@@ -49,7 +52,7 @@ def table_facts(text: str) -> Iterator[Fact]:
                 continue  # "The size is 380" lacks its unit, and "the type is double" its setting
             if (
                 cell.row.strip("`").lower() == column
-                or cell.text.startswith(cell.row)
+                or _repeats(cell.text, cell.row)
                 or cell.row.lower().startswith("total")
                 or "(" in cell.row
             ):
@@ -60,6 +63,11 @@ def table_facts(text: str) -> Iterator[Fact]:
             forms = (f"{about} {verb} {cell.text}", f"for {row}, the {column} {verb} {cell.text}")
             asked = question(f"what {verb} {about}", f"what {about} {verb}", Role.VALUE, cell.text)
             yield Fact(asked, tuple(map(sentence, forms)), f"{cell.row} {cell.column}", cell=cell)
+
+
+def _repeats(value: str, row: str) -> bool:
+    named = set(terms_of(row))
+    return 2 * len(named.intersection(terms_of(value))) >= len(named) and not value[0].isdigit()
 
 
 def column_name(header: str) -> str:
@@ -191,6 +199,7 @@ def _action(step: str, names: Set[str]) -> str:
     if not clause or not clause.is_command or clause.opener or clause.verbs.tags != "V":
         return ""
     is_plain = 0 < len(clause.rest) <= 9 and not re.search("[,pUW]|^&", clause.rest.tags)
+    is_plain &= not _ANY_DIALOG.search(clause.main)
     # "Activate original image" is a note, which reads badly inside a sentence.
     is_plain &= not re.search("(?:^|I)[JP]{1,2}N(?![NSPC])", clause.rest.tags)
     return clause.main if is_plain and not clause.rest.has(_NO_STEP) else ""

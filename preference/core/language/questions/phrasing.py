@@ -30,7 +30,9 @@ _FOCUSING = word_set(
     "only just still soon actually even always now continually simply usually often typically normally "
     "generally commonly originally occasionally specifically"
 )
-_NO_GOAL = word_set("know try wish want be have need see continue start begin ensure allow let avoid")
+_NO_GOAL = word_set(
+    "know try wish want be have need see continue start begin ensure allow let avoid click press"
+)
 _WISHFUL = word_set("easier better good properly idea sense hold benefit")
 _LONGEST_GOAL = 13
 _IDLE = word_set("cases case principle convention left right time sense times theory essence effect course")

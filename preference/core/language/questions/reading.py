@@ -41,13 +41,13 @@ _SUPPOSING = re.compile(
 _POINTING = word_set(
     "this these those here following former latter aforementioned previous preceding respectively i me my "
     "we us our he she him his her figure diagram screenshot fig section appendix chapter etc e.g i.e al "
-    "again otherwise then thus therefore however likewise"
+    "again otherwise thus therefore however likewise"
 )
 _POINTER = re.compile(
     r"\b(?:above|below)\b(?! (?:the|an? |about|\d|freezing|zero))|\btoo$|\b(?:do|doing|does) so\b"
     r"|\bsuch (?!as|that)|\binstead\b(?! of)|\b(?:Table|Step|Example|Listing|Equation|Algorithm) \d"
     r"|(?<!if)(?<!when)(?<!that)(?<!and) there\b(?! (?:is|are|was|were))"
-    r"|(?:ed|wn|en) (?:above|below)\b|\b(?:is|are) another\b"
+    r"|(?:ed|wn|en) (?:above|below)\b|\b(?:is|are) another\b|(?<!and )\bthen\b"
     r"|\b(?:the|a) (?:\w+ )?ones?\b(?! of|-)|``|§|https?:|\w- \w|\[\d"
 )
 _UNCLEAR = word_set(
