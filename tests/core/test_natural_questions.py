@@ -100,6 +100,22 @@ def test_an_instruction_keeps_its_second_half():
     assert answer.endswith("press the Tab key.")
 
 
+def test_a_name_that_is_also_a_verb_gives_no_order():
+    assert list(asked("Peter Miller died in 2014.")) == ["When did Peter Miller die?"]
+
+
+def test_a_step_with_more_to_it_has_nothing_right_after_it():
+    steps = "1. Close the inlet valve.{}\n2. Remove the filter bowl."
+    assert asked(steps.format(""))
+    assert not asked(steps.format(" Wait until the gauge drops."))
+
+
+def test_one_step_is_not_given_as_the_whole_way():
+    step = "Press `GO` to flush the heat exchanger."
+    assert "How do I flush the heat exchanger?" in asked(step)
+    assert not [question for question in asked(f"1. Attach a hose.\n2. {step}") if question.startswith("How")]
+
+
 def test_two_steps_are_not_taken_for_an_aim_and_its_means():
     assert asked("To finish the backup early, skip the large files.")
     assert not asked("To finish the backup early, then skip the large files.")

@@ -142,7 +142,8 @@ def _clause(opener: Phrase, phrase: Phrase) -> tuple[Clause, Phrase] | None:
 
 
 def _verb_places(tags: str) -> Iterator[tuple[int, int]]:
-    if command := _COMMAND.match(tags):
+    # "Peter Miller died" is no order.
+    if (command := _COMMAND.match(tags)) and not re.match("VP+R?E", tags):
         yield command.span()
     for pattern in _SUBJECTS:
         if (subject := pattern.match(tags)) and (verbs := _VERBS.match(tags, subject.end())):
@@ -173,7 +174,7 @@ def _is_whole(rest: Phrase, after: Phrase) -> bool:
         "-",
     ):
         return False
-    if rest.words[-1:] in (("by",), ("of",)):
+    if rest.words[-1:] in (("by",), ("of",)) or ("U" in rest.tags and after[:2].has({"with"})):
         return False
     if after and rest.words[-1:] in (("using",), ("including",), ("like",), ("as",), ("with",)):
         return False

@@ -128,9 +128,9 @@ def _opens_with_common_word(tokens: list[str], names: Set[str]) -> bool:
     verb = readings(first.lower()).get("verb") == first.lower()
     if verb and (_guess(after or ".")[0] in "DQC" or first.lower() in _OPERATING):
         return True
-    in_name = (
-        after[:1].isupper() and usual_tag(first) == "NNP" and not usual_tag(first.lower()).startswith("V")
-    )
+    is_order = usual_tag(first.lower()).startswith("V") and not "".join(tokens[2:3]).endswith("ed")
+    in_name = after[:1].isupper() and usual_tag(first) == "NNP" and not is_order
+    in_name |= after.istitle() and "".join(tokens[2:3]) in (" is", " are") and not verb
     # "Son of Paleface" has no article, as a common noun would.
     in_name |= usual_tag(first.lower()) == "NN" and bool(_OF_A_NAME.match("".join(tokens[1:4])))
     return first not in names and not in_name

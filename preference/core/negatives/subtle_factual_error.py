@@ -110,7 +110,12 @@ def _value_in_question(scene: Scene) -> tuple[str, str, _Swap]:
         question = yes_or_no(clause).direct
     else:
         raise Unfit("the sentence makes no plain question for yes or no")
-    if fact.size > _LONGEST_CHECK or "` `" in question or question.startswith(("If ", "When ")):
+    if (
+        fact.size > _LONGEST_CHECK
+        or "` `" in question
+        or question.startswith(("If ", "When "))
+        or question.count(",") > 1
+    ):
         raise Unfit("the sentence makes no plain question for yes or no")
     answer = min(fact.wordings, key=lambda text: text.count(","))
     swap = _swap(

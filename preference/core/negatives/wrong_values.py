@@ -24,12 +24,13 @@ _CODE_SHAPES = (
     ("file", r"[\w-]+\.(?:conf|cfg|ini|json|toml|ya?ml|txt|md|html|py|js|sh|log|xml|cf)"),
     ("call", r"[\w.]+\(.*\)"),
     ("setting", r"[a-z]+[_.][\w.]+"),
-    ("word", r"[a-z][\w-]+"),
+    ("word", r"[a-z][a-z_-]+\d{0,2}[a-z]{0,4}"),
     ("type", r"[A-Z][\w-]+"),
     ("command", r"[a-z][\w-]+ [^{}]{1,40}"),
 )
 # Any kind of name can follow these.
 _BEFORE_ANYTHING = word_set("of for to with using and or as on at about like")
+_ALTERNATIVE = re.compile(r"^Or |(?i:\b(?:also|alternativ\w+|instead|as well)\b)")
 _PLAUSIBLE_RATIO = 12
 
 
@@ -52,6 +53,7 @@ def shape_of(value: Value, sentence: str) -> str:
         is_whole = not re.match(r"['’]s|-| [a-z]+ing\b| \d| and [a-z]", sentence[value.end : value.end + 12])
         is_placed = before.isalpha() and (noun or before not in _BEFORE_ANYTHING)
         spelling = "capitals" if value.text.isupper() else min(2, value.text.count(" "))
+        noun = noun or (value.text.rpartition(" ")[2] if before == "the" and " " in value.text else "")
         spelling = "adjective" if usual_tag(value.text) == "JJ" else spelling
         return f"name {before} {spelling} {noun}" if is_placed and is_whole and len(value.text) > 2 else ""
     if value.amount is None:
@@ -96,7 +98,8 @@ def borrowed(value: Value, sentence: str, passage: str) -> Iterator[str]:
         ):
             continue
         # A tool or name from a sentence on the same matter may be just as right.
-        if value.amount is None and len(about.intersection(terms_of(source))) > len(about) / 3:
+        is_rival = len(about.intersection(terms_of(source))) > len(about) / 3 or value.text in source
+        if value.amount is None and (is_rival or _ALTERNATIVE.search(source)):
             continue
         text = other.text if other.amount is None else _like(value, other.figure, read_figure(other.figure))
         if text and _is_wrong(value, sentence, text):

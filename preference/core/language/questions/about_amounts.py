@@ -133,7 +133,9 @@ def _count(clause: Clause, before: Phrase, value: Value, after: Phrase) -> Itera
     if (before and before.tags not in ("I", "T")) or (not before and clause.is_passive):
         return
     where = after[things.end() :]
-    kept = where if re.fullmatch("I[DQJNSPC]+", where.tags) and not before else ""
+    # "Papers from arXiv" are not all papers.
+    narrowing = re.match("I[DQJNSPC]*[NSPC]", where.tags)
+    kept = where[: narrowing.end()] if narrowing and not before else ""
     yield inverted(clause, f"how many {after[: things.end()]}", spaced(before, kept), Role.VALUE, value.text)
 
 

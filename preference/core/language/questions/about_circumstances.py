@@ -129,7 +129,7 @@ def condition(clause: Clause) -> Iterator[Question]:
         return
     # People wonder when a named thing is acted on, or when a device does what they can see.
     is_watched = has_name(clause.subject) if clause.is_passive else clause.verb in _SEEN
-    is_advised = clause.is_command and clause.verb not in ("take", "ignore", "pick", "be")
+    is_advised = clause.is_command and clause.verb not in ("take", "exercise", "ignore", "pick", "be")
     if not (is_advised or is_watched) or clause.verbs.has({"still"}):
         return
     is_event = not opener.has({"you"}) and len(rest) <= _LONGEST_EVENT
@@ -148,6 +148,8 @@ def condition(clause: Clause) -> Iterator[Question]:
         return  # "before the suffix" is a place
     if kept.has({"case", "situation", "time"}):
         return  # the condition belongs to the noun
+    if "U" in rest.tags[at + 1 :]:
+        return  # which of two conditions is meant?
     if "#" in kept.tags:
         return  # the figure is what a person would ask for
     stands = is_complete(clause, kept) or (not kept and rest.first == "when")
@@ -185,7 +187,7 @@ def manner(clause: Clause) -> Iterator[Question]:
     elif not is_particular(subject) or verbs.tags[-1] == "G" or len(subject + kept) > _LONGEST_WONDER:
         return
     elif clause.is_passive:
-        if verbs.tags[0] == "B" and not kept and (has_name(subject) or len(subject) > 2):
+        if verbs.tags[0] == "B" and not kept and (has_name(subject) or means.first == "by"):
             yield inverted(clause, "how", kept, Role.MEANS, means)
     elif kept.tags[0] not in "IGV" and (verbs.tags[0] != "M" or subject.tags == "S"):
         # "Sends mail via X" only adds a detail, where "by doing" explains.

@@ -14,8 +14,9 @@ from preference.core.language.questions.phrasing import how_to, inverted, questi
 from preference.core.language.tagging import Phrase, tagged
 
 _NOT_AN_ORDER = word_set(
-    "note learn know understand consider remember suppose imagine let say forget worry think raise"
+    "note learn know understand consider remember suppose imagine let say forget worry think raise follow"
 )
+_OF_A_PROGRAM = word_set("show print display output emit generate report warn prompt")
 _NEEDS_A_TOOL = word_set("clean wipe wash rinse fill refill lubricate secure fasten cover tighten dry seal")
 _READING_ON = word_set("more information details further examples learn see")
 _ADVISING = word_set("can should must may")
@@ -70,6 +71,9 @@ def about_command(clause: Clause) -> Iterator[Question]:
     if is_idle or is_pointer or lacks_object or clause.rest.tags in ("", "p"):
         return
     if clause.is_negative:
+        # "Do not print the header" says what an option does.
+        if clause.verb in _OF_A_PROGRAM:
+            return
         if not re.search("W|,[^&]*$|Ip[MB]", clause.rest.tags) and re.search("[NSPC]", clause.rest.tags):
             yield yes_or_no(replace(clause, opener=Phrase()) if clause.opener.first == "to" else clause)
         return
@@ -136,7 +140,8 @@ def _by_opener(clause: Clause) -> Iterator[Question]:
         opener.first == "for"
         and (clause.verb in ("use", "try", "consider") or clause.rest.tags.startswith(("C", "IC")))
         and not re.search("TV|IG", clause.rest.tags)
-        and "W" not in opener.tags
+        and not re.search("W|&.*&", opener.tags)
+        and not opener.has({"more"})
     ):
         yield question(f"what should I use {opener}", f"what to use {opener}", Role.THING, clause.rest)
 
@@ -151,12 +156,13 @@ def _by_purpose(clause: Clause) -> Iterator[Question]:
         if clause.verb == "use" and rest.tags[:at] == "C" and "," not in rest.tags:
             direct, indirect = f"what is {rest[:at]} used for", f"what {rest[:at]} is used for"
             yield question(direct, indirect, Role.PURPOSE, rest[at:], clause.opener)
-    elif found := re.fullmatch("(D?[CP]N?(?:(?:,[CP])+,?&[CP]|&[CP])?)I([^,UWC]{2,10})", rest.tags):
+    elif found := re.fullmatch("(D?[CP]N?(?:(?:,[CP])+,?&[CP]|&[CP])?)I([^,UWC]{2,8})", rest.tags):
         aim = rest[found.end(1) :]
         if (
             (aim.first == "for" or (aim.first, clause.verb) == ("as", "use"))
             and clause.verb in ("use", "try", "see")
             and clause.opener.first != "for"
+            and aim.tags.count("&") < 2
         ):
             direct = f"where can I look {aim}" if clause.verb == "see" else f"what should I use {aim}"
             indirect = f"where to look {aim}" if clause.verb == "see" else f"what to use {aim}"
@@ -172,7 +178,7 @@ def _by_means(clause: Clause) -> Iterator[Question]:
         and clause.verb not in ("run", "automate", "replace", "fill", "match", "mark")
         and (clause.rest.words[at] != "with" or not re.match("IC+&?C*[NS]", clause.rest.tags[at:]))
         and clause.opener.first != "to"
-        and clause.rest.tags[0] != "W"
+        and not re.search("^W|[NS]W", clause.rest.tags[:at])
         and not re.search("&R?[VN].*I", clause.rest.tags[at:])  # a second instruction follows
     ):
         yield from how_to(clause.verbs + clause.rest[:at], Role.MEANS, clause.rest[at:], clause.opener)

@@ -13,12 +13,14 @@ from preference.core.language.tagging import Phrase
 
 _VAGUE = word_set(
     "example way thing case reason result one part option approach problem idea point difference exception "
-    "alternative solution method use issue feature step possibility advantage disadvantage choice kind type"
+    "alternative solution method use issue feature step possibility advantage disadvantage choice kind type "
+    "case-in-point"
 )
 # "X is an important part of Y" doesn't say what X is.
 _OPINION = word_set(
     "example same only most bit lot little important good bad great best common popular problem issue idea "
-    "matter exception first last result winner hack key parent helpful handy useful so separate fancier"
+    "matter exception first last result winner hack key parent helpful handy useful so separate "
+    "fancier default"
 )
 _PEOPLE = word_set(
     "actor actress author poet singer songwriter musician composer coach footballer politician founder ceo "
@@ -44,18 +46,26 @@ def about_identity(clause: Clause) -> Iterator[Question]:
         return
     if subject.has(_VAGUE) and "I" not in subject.tags:
         return
-    is_value = bool(re.match("[RI]?[#C]", rest.tags)) and rest.first not in ("one", "in", "on", "for", "of")
-    if is_value and subject.first == "the":
+    is_value = bool(re.match("[RI]?[#C]", rest.tags)) and rest.first not in (
+        "one",
+        "in",
+        "on",
+        "for",
+        "of",
+        "from",
+    )
+    if is_value and subject.first == "the" and not (clause.is_plural and "#" in rest.tags[:2]):
         # "What is the recommended version?" doesn't say of what, but a unit tells a rating from a setting.
         is_rating = bool(re.match("[RI]?#[NS]", rest.tags)) and is_particular(subject)
         if (has_name(subject) or is_rating or len(subject) > 3) and not re.search(",.*,|,&[C#]I", rest.tags):
             yield inverted(clause, "what", "", Role.VALUE, rest)
-    elif _defines(clause) and (asking := _what_or_who(subject, rest)):
+    elif _defines(clause) and (asking := _what_or_who(clause)):
         yield inverted(clause, asking, "", Role.DEFINITION, rest)
 
 
-def _what_or_who(subject: Phrase, rest: Phrase) -> str:
+def _what_or_who(clause: Clause) -> str:
     """Empty where it could be either: an editor or a player may be a person or a program."""
+    subject, rest = clause.subject, clause.rest
     if not re.fullmatch("P{1,5}", subject.tags) or set(subject.words) & set(rest.words):
         return "what"
     kind = rest[: len(re.split("[IWET]", rest.tags[2:])[0]) + 2]
@@ -63,7 +73,8 @@ def _what_or_who(subject: Phrase, rest: Phrase) -> str:
         return "who"
     is_agent = kind.words[-1].endswith(("er", "or", "man"))
     has_nationality = any(usual_tag(token.strip()) == "JJ" and token.istitle() for token in kind.tokens)
-    return "" if is_agent and (has_nationality or len(subject) > 1) else "what"
+    may_be_person = clause.verbs.first == "was" and str(subject).istitle() and len(subject) < 3
+    return "" if may_be_person or (is_agent and (has_nationality or len(subject) > 1)) else "what"
 
 
 def _defines(clause: Clause) -> bool:
@@ -88,7 +99,7 @@ def _defines(clause: Clause) -> bool:
             or clause.opener.tags[:1] in ("U", "T")
             or "NG" in subject.tags
         )
-        and not rest[:4].has(_OPINION)
+        and not (subject[:3] + rest[:4]).has(_OPINION)
         and "&R" not in rest.tags
     )
 

@@ -9,7 +9,7 @@ from preference.core.language.lexicon import is_common_word, word_set
 from preference.core.language.parsing import main_clause
 from preference.core.language.questions.facts import Fact, Question, Role
 from preference.core.language.questions.phrasing import how_to, question, sentence, spaced
-from preference.core.language.sentences import replaced, without_asides
+from preference.core.language.sentences import ITEM, replaced, without_asides
 from preference.core.language.statements import procedures
 from preference.core.language.tables import Cell, cells_of
 from preference.core.language.tagging import Phrase, tagged
@@ -53,6 +53,7 @@ def table_facts(text: str) -> Iterator[Fact]:
             if (
                 cell.row.strip("`").lower() == column
                 or _repeats(cell.text, cell.row)
+                or column in cell.text.lower()
                 or cell.row.lower().startswith("total")
                 or "(" in cell.row
             ):
@@ -165,7 +166,7 @@ def _is_activity(words: Phrase) -> bool:
     """Like "network debugging", or "moving data between files"."""
     head = words[: len(words.tags.partition("I")[0])]
     is_named = re.fullmatch("[JNSPG]{1,4}(?:&[JNSPG]{1,3})?", head.tags) and _ACTIVITY.search(str(head))
-    is_doing = words.first.endswith("ing") and re.fullmatch("[GN][JN]*[NS]", head.tags)
+    is_doing = words.first.endswith("ing") and re.fullmatch("[GN][JN]*S", head.tags)
     return (
         bool(is_named or is_doing)
         and not re.search("[,UWp?]", words.tags)
@@ -185,11 +186,19 @@ def _about(name: str, helper: str, ending: str, role: Role, focus: object) -> Qu
     return question(spaced("what", helper, name, ending), f"what {name} {plain}", role, focus)
 
 
+def numbered(text: str) -> Iterator[tuple[str, re.Match[str]]]:
+    """The lines that are steps, each with its number."""
+    items = ((line, ITEM.match(line)) for line in text.splitlines())
+    return ((line, item) for line, item in items if item and item["number"])
+
+
 def step_facts(text: str, names: Set[str]) -> Iterator[Fact]:
+    lone = {without_asides(line[item.end() :]).rstrip(".").lower() for line, item in numbered(text)}
     for steps in procedures(text):
         actions = [_action(step, names) if steps.count(step) == 1 else "" for step in steps]
-        for step, following in pairwise(actions):
-            if step and following:
+        for (whole, step), (_, following) in pairwise(zip(steps, actions, strict=True)):
+            # What follows a step comes right after it only if the step has nothing more to it.
+            if step and following and step.lower() == whole.lower() and whole.lower() in lone:
                 yield _next_step("after", step, following, (step, following))
                 yield _next_step("before", following, step, (step, following))
 

@@ -75,7 +75,7 @@ def _in_chinese(sentence: str, value: Value) -> str:
         )
     if "，" in after or "`" in after:
         return ""
-    if (use := _CHINESE_USE.search(sentence)) and use.start(1) == value.start:
+    if (use := _CHINESE_USE.search(sentence)) and use.start(1) == value.start and after:
         return f"{before}什么{after}？"
     tool = _CHINESE_TOOL.match(after)
     return f"{'哪个' if tool[1] else '什么'}{after}？" if tool and not before else ""

@@ -33,8 +33,8 @@ _FOCUSING = word_set(
 _NO_GOAL = word_set(
     "know try wish want be have need see continue start begin ensure allow let avoid click press"
 )
-_WISHFUL = word_set("easier better good properly idea sense hold benefit")
-_LONGEST_GOAL = 13
+_WISHFUL = word_set("most easier better good properly idea sense hold benefit")
+_LONGEST_GOAL = 12
 _IDLE = word_set("cases case principle convention left right time sense times theory essence effect course")
 _PRONOUNS = word_set("it its they them their one")
 _POLAR = word_set("no not any some only either neither nor both never already yet still even without nothing")
@@ -114,7 +114,7 @@ def how_to(goal: Phrase, role: Role, focus: object, opener: Phrase | None = None
     if (
         2 <= len(goal) <= _LONGEST_GOAL
         and re.fullmatch("[^,;]*[NSPC][^,;]*", goal.tags)
-        and not re.search("&T|U[^G]*U|^V[TI]U|[IT]p$", goal.tags)
+        and not re.search("&T|U[^G]*U|^V[TI]U|[IT]p$|I[DCN]+TV$", goal.tags)
         and not goal.has(_WISHFUL)
         and goal.words[1] != "other"
         and (goal.first not in _NO_GOAL or (goal.first in ("see", "start", "avoid") and goal.tags[1] != "G"))

@@ -13,6 +13,7 @@ from preference.core.language.parsing import main_clauses
 from preference.core.language.questions.about_commands import about_command, as_command, plain_orders
 from preference.core.language.questions.about_lists import (
     glossary_facts,
+    numbered,
     rating_facts,
     step_facts,
     table_facts,
@@ -141,7 +142,7 @@ def _stands_alone(clause: Clause) -> bool:
         or "PPPPP" in subject.tags
         or subject.first in ("different", "various", "certain")
         or (subject.words.count(subject.first) > 1 and subject.tags[0] != "D")
-        or (clause.opener + subject).has({"example"})
+        or (clause.opener + subject).has({"example", "turn"})
     ):
         return False
     if clause.opener[1:2].has({"that", "other"}) or re.search("[IT]W[NS]", clause.opener.tags):
@@ -193,11 +194,14 @@ def _clause_facts(sentence: str, clause: Clause, text: str) -> list[Fact]:
     if clause.is_command and _SETTING.search(text):
         return []
     if command := as_command(clause):
+        # One step of several is not the way to do a thing.
+        is_step = any(sentence[:-1] in line for line, _ in numbered(text))
         # What the reader merely can do has no right time.
         is_optional = clause.verbs.first in ("can", "may")
         if is_optional and clause.opener.first in ("when", "once"):
             return []
-        return fair(q for q in about_command(command) if not (is_optional and q.role is Role.CONDITION))
+        barred = {Role.CONDITION} if is_optional else {Role.ACTION, Role.MEANS} if is_step else set()
+        return fair(question for question in about_command(command) if question.role not in barred)
     if clause.subject.first == "you":
         return []
     return fair(_without_echoes(about_statement(clause)))

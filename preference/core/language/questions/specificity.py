@@ -19,7 +19,7 @@ _ANONYMOUS = word_set(
     "element component instance attribute property context configuration definition description header "
     "record routine structure loop check query node group set pattern range comment reference side part "
     "point position location installation connection interface archive image layer selection solution "
-    "visibility count impact system "
+    "documentation detail visibility count impact system "
     "work use ability need choice question link tag label device driver patch build index input"
 )
 _BROUGHT_UP = word_set(
@@ -36,7 +36,7 @@ _TOOLS = word_set(
 # Names that writers make up for an example.
 _PLACEHOLDER = re.compile(
     r"(?i:\b(?:foo|bar|baz|spam|hello|example|modname|dummy|xyz|your\w+)(?:\b|_)|^[`\"“]my)"
-    r"|^[A-HJ-Z]$|^[`\"“](?:[a-z]|VAR)[`\"”]$"
+    r"|^(?:[A-HJ-Z]|NN+|XX+)$|^[`\"“](?:[a-z]|VAR)[`\"”]$"
 )
 _DEFINITE = re.compile("D(?:R?[JEG#]|[NSPC]){0,4}[NSPC]")
 
@@ -105,7 +105,7 @@ def is_about_anything(question: Phrase) -> bool:
 
 def _is_brought_up(thing: Phrase) -> bool:
     if thing.first == "the":
-        return thing[1:2].has(_BROUGHT_UP) or thing.tags[1:2] == "#" or thing.has({"own"})
+        return thing[1:2].has(_BROUGHT_UP) or thing.tags[1:2] in ("#", "E") or thing.has({"own"})
     return thing.first in _BROUGHT_UP - {"new", "old"} or thing[:2].has({"separate", "special", "particular"})
 
 
