@@ -155,6 +155,12 @@ def test_unknown_columns_are_listed_from_the_header_not_the_title(read):
     assert raised.value.fields == ["ask", "good", "bad"]
 
 
+def test_answers_that_differ_in_a_digit_are_not_taken_for_the_header(read):
+    with pytest.raises(UnknownShape) as raised:
+        read(".csv", "ask;good;bad\nWhich port?;It uses port 9100.;It uses port 9200.\n")
+    assert raised.value.fields == ["ask", "good", "bad"]
+
+
 @pytest.mark.parametrize("suffix", SUFFIXES)
 @pytest.mark.parametrize(
     "content", [b"", b"\x89PNG\r\n\x1a\n\0\0", GOOD.encode("utf-16")], ids=["empty", "png", "utf16"]

@@ -26,7 +26,9 @@ def names_in(cells: Sequence[Any]) -> list[str]:
 def header_score(cells: Sequence[Any], fields: Fields) -> tuple[bool, int]:
     """How much a row looks like the header: the first of the best is taken."""
     names = tuple(name for name in names_in(cells) if name)
-    if fields.shape(names).has_answers:
+    shape = fields.shape(names)
+    # Two answers that differ in a digit look like the sides answer1 and answer2, so those prove nothing.
+    if shape.has_answers and shape.keys.keys() != {"left", "right"}:
         return True, 0
     return False, len(names) if all(len(name) < 60 for name in names) else min(len(names), 2)
 
