@@ -1,8 +1,9 @@
 """Trying a change of policy on a project's pairs, and applying it."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -21,8 +22,10 @@ ROUTING_KEYS = (
     "judge_disagreement", "audit_sample", "votes_per_pair",
 )  # fmt: skip
 TRIAL_SAMPLE = 25_000
+EXAMPLES = 100
 FINDINGS = (*Findings._fields[:-1], "fingerprint")
 Move = tuple[str, str]
+Router = Callable[[int, Findings], State]
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ def routing_changes(project: Project, new: Policy) -> dict[str, Any]:
     return {key: getattr(new, key) for key in ROUTING_KEYS if getattr(new, key) != getattr(old, key)}
 
 
-def _router(project: Project, changes: Mapping[str, Any]) -> Callable[[int, Findings], State]:
+def _router(project: Project, changes: Mapping[str, Any]) -> Router:
     """Routes findings by their run's policy with these changes. A run keeps its other `--set` keys."""
     policies = {run.pk: run.policy.changed(changes) for run in project.runs.only("routing_policy", "project")}
     return lambda run_id, findings: route(findings, policies[run_id])[0]
@@ -49,16 +52,28 @@ def _movable(project: Project) -> PairQuerySet:
     return project.pairs.filter(ruling=Ruling.NONE).exclude(state=State.CHECKING)
 
 
+def _sample(project: Project) -> list[tuple[Any, ...]]:
+    pairs = _movable(project).order_by("fingerprint")
+    return list(pairs.values_list("pk", "run_id", "state", *FINDINGS)[:TRIAL_SAMPLE])
+
+
+def _moves(sample: Iterable[tuple[Any, ...]], route_anew: Router) -> Iterator[tuple[int, Move]]:
+    for pk, run_id, state, *values, fingerprint in sample:
+        if (new := route_anew(run_id, Findings._make([*values, draw_of(fingerprint)]))) != state:
+            yield pk, (state, new.value)
+
+
+def examples(project: Project, changes: Mapping[str, Any], move: Move) -> PairQuerySet:
+    """Pairs that would make this move: all of them, or as many as EXAMPLES drawn at random."""
+    ids = (pk for pk, made in _moves(_sample(project), _router(project, changes)) if made == move)
+    return project.pairs.filter(pk__in=list(islice(ids, EXAMPLES)))
+
+
 def try_changes(project: Project, changes: Mapping[str, Any]) -> Trial:
     counts = tallies.Counts(project, "ruling").by_state("ruling")[Ruling.NONE]
     movable = counts.total() - counts[State.CHECKING]
-    sample = list(
-        _movable(project).order_by("fingerprint").values_list("run_id", "state", *FINDINGS)[:TRIAL_SAMPLE]
-    )
-    route_anew, moves = _router(project, changes), Counter[Move]()
-    for run_id, state, *values, fingerprint in sample:
-        if (new := route_anew(run_id, Findings._make([*values, draw_of(fingerprint)]))) != state:
-            moves[state, new.value] += 1
+    sample, route_anew = _sample(project), _router(project, changes)
+    moves = Counter(move for _, move in _moves(sample, route_anew))
     exact = len(sample) < TRIAL_SAMPLE
     scale = 1 if exact else movable / len(sample)
     route_now, upheld, voted = _router(project, {}), Counter[Move](), Counter[Move]()

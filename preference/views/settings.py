@@ -1,9 +1,12 @@
+from urllib.parse import urlencode
+
 from django.contrib import messages
+from django.db.models.functions import Left
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from preference import deletion, policies, rechecks
+from preference import deletion, policies, rechecks, tallies
 from preference.access import Request, lead_required
 from preference.core.errors import UserError
 from preference.forms import PolicyForm
@@ -26,13 +29,30 @@ def policy(request: Request, project: Project) -> HttpResponse:
             moves = [
                 (*move, trial.moves.get(move, 0), trial.votes.get(move)) for move in trial.moves | trial.votes
             ]
-            context |= {"changes": changes, "moves": moves, "exact": trial.exact}
+            context |= {"changes": urlencode(changes), "moves": moves, "exact": trial.exact}
         return render(request, "settings/what_if.html", context)
     if not new:
         return render(request, "settings/settings.html", context)
     run = policies.apply(project, new, request.user)
     messages.success(request, "The policy is saved.")
     return redirect(run) if run else redirect("settings", project.name)
+
+
+@lead_required
+def moving(request: Request, project: Project) -> HttpResponse:
+    """The pairs behind one count of the what-if table."""
+    given = {key: request.GET[key] for key in policies.ROUTING_KEYS if key in request.GET}
+    changes = policies.routing_changes(project, project.policy.changed(given))
+    move = request.GET.get("old", ""), request.GET.get("new", "")
+    rows = policies.examples(project, changes, move).values(
+        "pk",
+        *tallies.HISTOGRAMS,
+        question=Left("revision__question", 160),
+        chosen=Left("revision__chosen", 160),
+        rejected=Left("revision__rejected", 160),
+    )
+    context = {"project": project, "changes": changes, "move": move, "rows": rows.order_by("pk")}
+    return render(request, "settings/moving.html", context | {"most": policies.EXAMPLES})
 
 
 @lead_required

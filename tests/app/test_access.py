@@ -16,7 +16,7 @@ RULES = {
     "outside lead": "projects password",
     "annotator": "overview review why left document",
     "lead": """documents change_document runs generate import judge run change_run exports download
-        delete_export settings guidelines allowed delete_project probe generate_missing pairs
+        delete_export settings moving guidelines allowed delete_project probe generate_missing pairs
         change_selection pair team""",
     "administrator": "endpoints change_endpoint",
 }
