@@ -1,6 +1,6 @@
 """Running the filters and judges over pairs, in the workers, and routing them."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -55,7 +55,7 @@ def enqueue_urgent(pair: Pair) -> None:
 
 def check_pairs(job: Job) -> None:
     checks = _filtered(job.run.project, job.payload["pairs"])
-    scores = []
+    scores, failures = [], Counter[str]()
     for judge in judging.judges_for(job, job.payload["judges"]) if job.payload["judges"] else []:
         due = [
             check for check in checks if judge.name not in check.opinions or check.opinions[judge.name].failed
@@ -64,6 +64,8 @@ def check_pairs(job: Job) -> None:
             due = [check for check in due if not check.rejected]
         for check, opinion in zip(due, _ask(judge, due), strict=True):
             check.opinions[judge.name] = opinion
+            if opinion.failed:
+                failures[f"{judge.name}: {opinion.rationale[:200]}"] += 1
             scores.append((check.revision_id, judge.name, *[getattr(opinion, name) for name in SCORE_FIELDS]))
 
     found = {check.pair_id: _findings(check) for check in checks}
@@ -76,6 +78,8 @@ def check_pairs(job: Job) -> None:
             for pair in pairs:
                 _, findings, pair.hint = found[pair.pk]
                 _set_findings(pair, findings, job.run.policy)
+        if failures:
+            runs.add_counts(job.run, "failures", failures)
         if not job.run.makes_pairs:
             runs.add_counts(job.run, "progress", {"done": len(job.payload["pairs"])})
 

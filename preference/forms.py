@@ -26,6 +26,12 @@ class JudgesForm(forms.Form):
         set_choices(self, "judges", [(name, name) for name in judging.available()])
 
 
+class RejudgeForm(JudgesForm):
+    judges = forms.MultipleChoiceField(
+        widget=forms.CheckboxSelectMultiple, error_messages={"required": "Choose a judge."}
+    )
+
+
 class GenerateForm(JudgesForm):
     field_order = ("amount", "goal", "seed", "judges")
     amount = forms.IntegerField(label="How many", min_value=1, max_value=10_000_000, initial=200)

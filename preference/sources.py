@@ -1,11 +1,12 @@
 """Adding documents to a project."""
 
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 from pathlib import Path, PurePath
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
@@ -23,6 +24,7 @@ from preference.models import Document, Job, Project, Run, Span
 MANY_DOCUMENTS = 20
 SPANS_A_SECTION = 12
 DOCUMENTS_A_TRANSACTION = 100
+NAMED_FILES = 10
 
 
 @dataclass
@@ -32,9 +34,26 @@ class Added:
     repeated: list[str] = field(default_factory=list)
     problems: list[tuple[str, str]] = field(default_factory=list)  # file, cause
 
-    def as_report(self) -> dict[str, object]:
+    def as_report(self) -> dict[str, Any]:
         problems = [{"file": name, "cause": cause} for name, cause in self.problems]
         return {"added": self.new, "already_there": self.repeated, "problems": problems}
+
+
+def by_cause(problems: Iterable[dict[str, str]]) -> list[tuple[str, str]]:
+    """A report's problems as (which files, cause). A manual's folder may bring hundreds of pictures."""
+    names = defaultdict[str, list[str]](list)
+    for problem in problems:
+        names[problem["cause"]].append(problem["file"])
+    return [(_listed(names[cause]), cause) for cause in sorted(names, key=lambda cause: len(names[cause]))]
+
+
+def _listed(names: Sequence[str]) -> str:
+    """Files of a kind that can be read are always named, since somebody will miss them."""
+    suffixes = Counter(PurePath(name).suffix.lower() for name in names)
+    if len(names) <= NAMED_FILES or suffixes.keys() & set(documents.SUFFIXES):
+        return ", ".join(names)
+    kinds = (f"{count:,} {suffix or 'with no suffix'}" for suffix, count in suffixes.most_common())
+    return f"{len(names):,} files ({', '.join(kinds)})"
 
 
 @dataclass(frozen=True)

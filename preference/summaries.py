@@ -8,6 +8,7 @@ from preference.core.reasons import BY_CODE
 from preference.models import Run
 
 DISTINCT_UP_TO = 100_000
+TO_REVIEW = "People review in the browser: run `knovaryn serve`, and open the project's Review tab."
 
 
 def progress(run: Run) -> tuple[int, int | None]:
@@ -50,8 +51,21 @@ def summary(run: Run) -> dict[str, Any]:
     return result | {"distinct_questions": distinct, "tokens_used": run.tokens_used}
 
 
-def _notes(run: Run, counts: tallies.Counts) -> list[str]:
+def judges_notes(run: Run) -> list[str]:
+    """Why judges failed on pairs, which would otherwise only show as `unjudged`."""
     notes = []
+    for failure, count in Counter(run.report.get("failures", {})).most_common(3):
+        judge, _, rationale = failure.partition(": ")
+        cause = rationale.removeprefix("No verdict: ").rstrip(".")
+        notes.append(
+            f"{judge} gave no verdict on {counted(count, 'pair')}: {cause}. Such pairs aren't approved "
+            "without a person. Run that judge again, and it is asked about those alone."
+        )
+    return notes
+
+
+def _notes(run: Run, counts: tallies.Counts) -> list[str]:
+    notes = judges_notes(run)
     if run.kind == Run.Kind.GENERATE and not run.model:
         foreign = set(run.project.documents.exclude(language="en").values_list("pk", flat=True))
         if number := len(foreign & set(run.options["documents"])):
@@ -67,9 +81,13 @@ def _notes(run: Run, counts: tallies.Counts) -> list[str]:
     return notes
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def states_line(states: dict[str, int]) -> str:
     shown = [f"{count:,} {state.replace('_', ' ')}" for state, count in states.items() if count]
-    return f"{sum(states.values()):,} pairs" + (f": {', '.join(shown)}." if shown else ".")
+    return counted(sum(states.values()), "pair") + (f": {', '.join(shown)}." if shown else ".")
 
 
 def reason_lines(reasons: dict[str, int]) -> list[str]:
@@ -88,7 +106,7 @@ def count_lines(title: str, counts: dict[str, int]) -> list[str]:
 def as_text(result: dict[str, Any]) -> str:
     lines = [states_line(result["states"])]
     if result.get("distinct_questions"):
-        lines.append(f"{result['distinct_questions']:,} distinct questions.")
+        lines.append(counted(result["distinct_questions"], "distinct question") + ".")
     for key, words in (
         ("tokens_used", "tokens used"),
         ("already_there", "rows were already in the project"),
@@ -100,11 +118,14 @@ def as_text(result: dict[str, Any]) -> str:
     lines += count_lines("Defects", result["defects"])
     lines += count_lines("Skipped", dict(list(result["skipped"].items())[:8]))
     rows = result.get("skipped_rows", [])
-    lines += [
-        f"  {row['file']}, line {row['line']}: {row['cause']} {row['detail']}".rstrip() for row in rows[:20]
-    ]
+    for row in rows[:20]:
+        detail = f" ({row['detail']})" if row["detail"] else ""
+        lines.append(f"  {row['file']}, line {row['line']}: {row['cause']}{detail}")
     if len(rows) > 20:
         lines.append("  --json and the run's page list more of the skipped rows.")
-    return "\n".join(
-        [*lines, *result["notes"], result["message"] if result["state"] == "done" else ""]
-    ).rstrip()
+    lines += result["notes"]
+    if result["state"] == "done" and result["message"]:
+        lines.append(result["message"])
+    if result["states"]["in_review"]:
+        lines.append(TO_REVIEW)
+    return "\n".join(lines)

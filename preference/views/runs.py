@@ -4,17 +4,17 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from preference import generation, imports, judging, rechecks, runs, selections, summaries, tallies
+from preference import generation, imports, judging, rechecks, runs, selections, sources, summaries, tallies
 from preference.access import Request, lead_required
-from preference.core.errors import UserError
 from preference.core.imports import MAPPABLE, SUFFIXES
 from preference.endpoints import preview
 from preference.endpoints.forms import ModelForm
 from preference.exports import card
-from preference.forms import GenerateForm, ImportForm, JudgesForm
+from preference.forms import GenerateForm, ImportForm, RejudgeForm
 from preference.models import Export, Project, Run, Worker
 
 NO_LENGTH_BAND = {"length_ratio_min": 0, "length_ratio_max": 1_000_000}
+USUAL_FIELDS = ("prompt", "chosen", "rejected", "evidence")
 
 
 @lead_required
@@ -69,12 +69,15 @@ def import_files(request: Request, project: Project) -> HttpResponse:
 
 
 @lead_required
-@require_POST
 def judge(request: Request, project: Project) -> HttpResponse:
-    form = JudgesForm(request.POST)
-    if not form.is_valid() or not form.cleaned_data["judges"]:
-        raise UserError("Choose a judge.")
-    return redirect(rechecks.start(project, form.cleaned_data["judges"], request.user))
+    given = request.POST if request.method == "POST" else None
+    form, model_form = RejudgeForm(given), ModelForm(given)
+    if form.is_valid() and model_form.is_valid():
+        judges = form.cleaned_data["judges"]
+        return redirect(rechecks.start(project, judges, request.user, choice=model_form.choice()))
+    pairs = sum(tallies.states_of(project).values())
+    context = {"project": project, "form": form, "model_form": model_form, "pairs": pairs}
+    return render(request, "runs/judge.html", context)
 
 
 @lead_required
@@ -91,8 +94,12 @@ def run_page(request: Request, project: Project, pk: int) -> HttpResponse:
         "total": total,
         "no_worker": running and not Worker.objects.alive().exists() and not run.jobs.leased().exists(),
         "summary": summaries.summary(run) if run.makes_pairs else None,
-        "mappable": MAPPABLE,
+        "usual_fields": USUAL_FIELDS,
+        "other_fields": [ours for ours in MAPPABLE if ours not in USUAL_FIELDS],
+        "judges_notes": summaries.judges_notes(run),
     }
+    if run.kind == Run.Kind.DOCUMENTS:
+        context["skipped_files"] = sources.by_cause(run.report.get("problems", []))
     if export := Export.objects.filter(run=run).first():
         context |= {"export": export, "notes": card.notes(export.summary)}
     return render(request, "runs/progress.html" if request.htmx else "runs/run.html", context)

@@ -118,3 +118,13 @@ def test_a_mistake_is_named_before_anything_is_stored(db, arguments, named):
         command("generate", *arguments)
     with pytest.raises(UserError, match="none yet"):
         projects.named("new")
+
+
+def test_a_folders_pictures_are_counted_in_one_line_and_a_broken_document_is_named(db, tmp_path, capsys):
+    (tmp_path / "manual.md").write_text(MANUAL.read_text())
+    for name in ("broken.pdf", "style.css", *(f"{number}.png" for number in range(30))):
+        (tmp_path / name).write_bytes(b"\x89PNG")
+    command("generate", "new", tmp_path, "--pairs", 5)
+    broken, pictures = capsys.readouterr().err.splitlines()
+    assert broken.startswith("Skipped broken.pdf: ")
+    assert pictures.startswith("Skipped 31 files (30 .png, 1 .css): ")

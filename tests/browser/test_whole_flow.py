@@ -27,7 +27,7 @@ def test_from_the_first_start_to_the_downloaded_file(installation, page):
     )
     page.get_by_role("button", name="Add documents").click()
     expect(page.locator("main")).to_contain_text("1 document added")
-    expect(page.locator("div.notice.error")).to_contain_text("broken.pdf")
+    expect(page.locator("div.notice.warning")).to_contain_text("broken.pdf")
 
     page.get_by_role("link", name="Generate pairs").click()
     page.get_by_label("How many").fill("100")

@@ -209,3 +209,33 @@ def test_run_starts_from_its_preview_in_the_browser(project, admin_client):
     assert len({admin_client.post(f"{address}change/", {"action": "start"}).url for _ in range(2)}) == 1
     run = finish(Run.objects.latest("pk"))
     assert (run.steering, run.pairs.count()) == ("For <fitters>.", 7)
+
+
+def test_run_keeps_the_policy_of_its_preview(project, admin_client):
+    knovaryn("generate", "parts", "--model", "fair", "--pairs", 4, "--set", "closed_book=true", "--preview")
+    preview = Run.objects.latest("pk")
+    admin_client.post(f"{preview.get_absolute_url()}change/", {"action": "start"})
+    run = finish(Run.objects.latest("pk"))
+    assert (run.kind, run.policy.closed_book, project.policy.closed_book) == ("generate", True, False)
+    assert {pair.revision.open_book for pair in run.pairs.all()} == {False}
+
+
+def test_judging_in_the_browser_keeps_a_budget_and_says_what_it_left(project, admin_client):
+    finish(start(project, 12, judges=["rules"]))
+    form = "/projects/parts/runs/judge/"
+    assert 'name="token_budget"' in admin_client.get(form).text
+    assert "Choose a judge" in admin_client.post(form, {}).text
+    address = admin_client.post(form, {"judges": "fair", "token_budget": 5000}).url
+    assert 0 < finish(Run.objects.latest("pk")).tokens_used <= 5000
+    left = JudgeScore.objects.filter(failed=True).count()
+    assert (
+        f"fair gave no verdict on {left} pairs: the run&#x27;s token budget" in admin_client.get(address).text
+    )
+
+
+def test_judge_command_says_why_pairs_are_unjudged_and_a_second_go_asks_about_those(project, model_server):
+    finish(start(project, 12, judges=["rules"]))
+    assert "token budget is spent" in knovaryn("judge", "parts", "fair", "--token-budget", 5000)
+    left, calls = JudgeScore.objects.filter(failed=True).count(), len(model_server.requests)
+    assert "no verdict" not in knovaryn("judge", "parts", "fair")
+    assert len(model_server.requests) - calls == 2 * left

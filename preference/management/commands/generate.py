@@ -90,6 +90,6 @@ class Command(ProductCommand):
                     yield file_name, sources.content_of(path)
 
             added = sources.add(project, contents(), len(found))
-        for file_name, cause in added.problems:
-            self.warn(f"Skipped {file_name}: {cause}")
+        for which, cause in sources.by_cause(added.as_report()["problems"]):
+            self.warn(f"Skipped {which}: {cause}")
         return project, added

@@ -22,6 +22,10 @@ class Command(ProductCommand):
         )
         waiting.until_done(run)
         after = tallies.states_of(project)
-        text = f"Before: {summaries.states_line(before)}\nAfter:  {summaries.states_line(after)}"
-        self.say(json_line({"before": before, "states": after}) if options["json"] else text)
+        notes = summaries.judges_notes(run)
+        lines = [f"Before: {summaries.states_line(before)}", f"After:  {summaries.states_line(after)}"]
+        if run.tokens_used:
+            lines.append(f"{run.tokens_used:,} tokens used.")
+        result = {"before": before, "states": after, "tokens_used": run.tokens_used, "notes": notes}
+        self.say(json_line(result) if options["json"] else "\n".join([*lines, *notes]))
         waiting.raise_unless_done(run)
