@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 import threading
+from difflib import get_close_matches
 from importlib.metadata import version
 
 from preference.core.errors import UserError
@@ -25,6 +26,29 @@ COMMANDS = {
     "backup": "write all data to one file",
     "restore": "load a backup into an empty database",
 }
+_VOTING = "People vote in the browser: run `knovaryn serve`, and open the project's Review tab."
+_DECIDING = "Leads decide in the browser: run `knovaryn serve`, and open the project's Overview."
+# Steps that people look for among the commands.
+ELSEWHERE = {
+    **dict.fromkeys(("review", "vote", "annotate", "dispute"), _VOTING),
+    **dict.fromkeys(("adjudicate", "approve", "reject"), _DECIDING),
+    "invite": "Use `knovaryn user add`, or make a link in the project's Team tab.",
+    "train": "Use `knovaryn export`. The README.md that it writes shows how to train on it.",
+}
+
+
+def _check_command(name: str) -> None:
+    """Django's own answer would suggest commands such as startproject."""
+    import django
+    from django.core.management import get_commands
+
+    if name in COMMANDS or name in ("help", "version") or name.startswith("-"):
+        return
+    django.setup()
+    if name not in get_commands():
+        guesses = [f"Did you mean {near}?" for near in get_close_matches(name, COMMANDS, n=1)]
+        advice = ELSEWHERE.get(name) or " ".join([*guesses, "`knovaryn --help` lists them."])
+        raise UserError(f"There is no command {name!r}. {advice}")
 
 
 def _keep_interrupts(lost: "sys.UnraisableHookArgs") -> None:
@@ -52,6 +76,7 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "knovaryn_site.settings"
     sys.unraisablehook = _keep_interrupts
     try:
+        _check_command(arguments[0])
         execute_from_command_line(["knovaryn", *arguments])
     except UserError as error:
         from preference.terminal import printable

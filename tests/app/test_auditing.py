@@ -10,6 +10,7 @@ from preference import measures, policies, rechecks, selections, tallies
 from preference.browsing import Filters
 from preference.core.digests import digest
 from preference.core.intervals import wilson
+from preference.forms import PolicyForm
 from preference.models import Pair, Run, Tally
 from preference.models.pairs import draw_of
 from review import adjudication, audit, queue, votes
@@ -132,6 +133,26 @@ def test_what_if_foretells_what_applying_does_and_peoples_decisions_stand(projec
     work()
     assert Counter(pair["state"] for pair in listed(project)) == {"rejected": 5, "approved": 1}
     assert Run.objects.first().frozen_policy["length_ratio_min"] == 0.8
+
+
+def test_a_what_if_count_opens_its_pairs_and_changes_nothing(project, lead):
+    load(project, [doubtful(1), doubtful(2, rejected="Lake 2 lies grey under the old hills."), row(3)])
+    form = PolicyForm(project.policy, None)
+    given = {field.name: field.value() or "" for field in form} | {"length_ratio_min": 0.95}
+    table = lead.post(f"{lead.home}settings/", given, headers={"HX-Request": "true"}).text
+    (address,) = re.findall(r'href="([^"]+)"', table)
+    page = lead.get(html.unescape(address)).text
+    assert "Describe lake 2." in page and "lake 1" not in page and "P3" not in page
+    assert not project.pairs.filter(state="rejected").exists()
+    assert lead.get(f"{lead.home}settings/moving/?length_ratio_min=wide").status_code < 500
+
+
+def test_the_audit_command_says_what_waits_for_people_and_where(project, lead):
+    load(project, [doubtful(1), doubtful(2)])
+    assert "2 pairs for votes, in the Review tab" in command("audit", "docs")
+    lead.prefer("grey")
+    assert "1 disputed pair for a second person" in command("audit", "docs")
+    assert "knovaryn user add NAME --project docs" in command("audit", "docs")
 
 
 def test_a_later_judge_leaves_peoples_decisions_alone(project, lead):

@@ -62,4 +62,18 @@ def lines(report: dict[str, Any]) -> list[str]:
         for d in report["documents"][:5]
         if d["unused_spans"]
     }
-    return said + summaries.count_lines("Spans with no pairs", unused)
+    return said + summaries.count_lines("Spans with no pairs", unused) + _waiting(report)
+
+
+def _waiting(report: dict[str, Any]) -> list[str]:
+    said = []
+    if votes := report["waiting_for_votes"]:
+        said.append(f"  {summaries.counted(votes, 'pair')} for votes, in the Review tab")
+    if second := report["waiting_for_second"]:
+        said += [
+            f"  {summaries.counted(second, 'disputed pair')} for a second person, or a lead's decision",
+            f"    (add a person with: knovaryn user add NAME --project {report['project']})",
+        ]
+    if for_lead := report["waiting_for_lead"]:
+        said.append(f"  {summaries.counted(for_lead, 'pair')} for a lead, linked from the Overview")
+    return ["Waiting in the browser (run `knovaryn serve`):", *said] if said else []

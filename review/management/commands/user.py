@@ -4,6 +4,7 @@ from getpass import getpass
 from typing import Any
 
 from axes.utils import reset as unlock
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
@@ -11,7 +12,7 @@ from django.core.exceptions import ValidationError
 from preference import projects
 from preference.core.errors import UserError
 from preference.database import writing
-from preference.models import Membership
+from preference.models import Membership, Project
 from preference.terminal import ProductCommand
 
 
@@ -31,7 +32,7 @@ class Command(ProductCommand):
         user = User.objects.filter(username__iexact=name).first()
         if action == "password":
             if not user:
-                raise UserError(f"There is nobody called {name!r}.")
+                raise UserError(f"There is nobody called {name!r}. Add them with `knovaryn user add`.")
             with_password(user).save()
             unlock(username=user.username)
             self.say(f"{user.username} has a new password.")
@@ -40,6 +41,7 @@ class Command(ProductCommand):
             raise UserError("Give --project, --admin or both.")
         known = " Their password is unchanged." if user else ""
         user = user or with_password(User(username=name))
+        is_new = options["project"] and not Project.objects.filter(name=options["project"]).exists()
         with writing():
             user.is_superuser |= options["admin"]
             user.save()
@@ -47,7 +49,8 @@ class Command(ProductCommand):
                 project = projects.named_or_new(options["project"])
                 project.memberships.update_or_create(user=user, defaults={"role": options["role"]})
         role = f"{options['role']} of {options['project']}" if options["project"] else "an administrator"
-        self.say(f"{user.username} is now {role}.{known}")
+        self.say(f"{user.username} is now {role}{', a new project' if is_new else ''}.{known}")
+        self.say(f"They sign in at {settings.KNOVARYN_URL or 'the address that `knovaryn serve` prints'}.")
 
 
 def with_password(user: User) -> User:
