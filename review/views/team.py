@@ -1,3 +1,5 @@
+from urllib.parse import urlsplit
+
 from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -19,13 +21,18 @@ def team_page(request: Request, project: Project) -> HttpResponse:
         "team": team.report(project),
         "gold": project.pairs.filter(gold=True).count(),
         "link": request.session.pop("link", None),
+        "only_here": urlsplit(_site(request)).hostname in ("localhost", "127.0.0.1", "::1"),
     }
     return render(request, "team.html", context)
 
 
+def _site(request: Request) -> str:
+    return settings.KNOVARYN_URL or request.build_absolute_uri("/").rstrip("/")
+
+
 def _act(request: Request, project: Project) -> tuple[str, str] | None:
     """Returns a new link and what it is for, to be shown once."""
-    site = settings.KNOVARYN_URL or request.build_absolute_uri("/").rstrip("/")
+    site = _site(request)
     action, given = request.POST.get("action"), request.POST.get("role", "")
     role = Membership.Role(given) if given in Membership.Role.values else Membership.Role.ANNOTATOR
     if action == "invite":

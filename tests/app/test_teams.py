@@ -6,7 +6,7 @@ from django.test import Client
 
 from preference import projects
 from review import links, team
-from tests.app.building import Person, doubtful, load
+from tests.app.building import Person, command, doubtful, load
 from tests.installation import PASSWORD
 
 NEW = {"username": "new", "password1": PASSWORD, "password2": PASSWORD}
@@ -84,3 +84,20 @@ def test_the_first_start_link_makes_one_administrator(db):
     assert User.objects.get().is_superuser
     assert links.first_start() is None
     assert Client().get(link).status_code == 404
+
+
+@pytest.mark.parametrize(
+    "url, warned", [("http://127.0.0.1:8000", True), ("https://pairs.example.org", False)]
+)
+def test_an_invitation_says_when_it_opens_only_on_this_machine(lead, settings, url, warned):
+    settings.KNOVARYN_URL = url
+    page = lead.post(f"{lead.home}team/", {"action": "invite"}, follow=True).text
+    assert ("opens only on the machine" in page) == warned
+
+
+def test_adding_a_person_says_where_they_sign_in_and_whether_the_project_is_new(first):
+    assert "first is now annotator of dcos, a new project." in command(
+        "user", "add", "first", "--project=dcos"
+    )
+    printed = command("user", "add", "first", "--project=docs")
+    assert "new project" not in printed and "knovaryn serve" in printed
