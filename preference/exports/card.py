@@ -8,6 +8,7 @@ from preference import measures
 from preference.core.formats import FORMATS
 from preference.core.formats.training import DEFAULT_MAX_LENGTH
 from preference.exports.writing import SIDE_FILE
+from preference.summaries import counted
 from preference.terminal import printable
 
 LIMITS = """\
@@ -21,11 +22,12 @@ LISTED_SOURCES = 200
 
 def notes(summary: dict[str, Any]) -> list[str]:
     """What somebody about to train should know. The command and the export's page show it too."""
-    said = [f"Left out, {count:,} pairs: {cause}." for cause, count in summary["left_out"].items()]
-    said.append(
-        f"A limit of {DEFAULT_MAX_LENGTH:,} tokens, TRL's default, would cut {summary['cut_rows']:,} rows "
-        "before the point where the answers differ." + (" Raise max_length." if summary["cut_rows"] else "")
-    )
+    said = [f"{counted(count, 'pair')} left out: {cause}." for cause, count in summary["left_out"].items()]
+    limit = f"A limit of {DEFAULT_MAX_LENGTH:,} tokens, TRL's default,"
+    if cut := summary["cut_rows"]:
+        said.append(f"{limit} would cut {counted(cut, 'row')} before the answers differ. Raise max_length.")
+    else:
+        said.append(f"{limit} cuts no row before the answers differ.")
     if kto := summary.get("kto"):
         said.append(
             f"Train has {kto['desirable']:,} true and {kto['undesirable']:,} false rows. "
@@ -55,7 +57,9 @@ def _table(head: str, unit: str, counts: Mapping[str, int]) -> str:
 
 def render(project: str, summary: dict[str, Any]) -> str:
     format = FORMATS[summary["format"]]
-    sources = [f"- {code(name)}: {count:,} pairs" for name, count in summary["sources"][:LISTED_SOURCES]]
+    sources = [
+        f"- {code(name)}: {counted(count, 'pair')}" for name, count in summary["sources"][:LISTED_SOURCES]
+    ]
     if more := summary["sources"][LISTED_SOURCES:]:
         sources.append(f"- and {len(more):,} more")
     policies = [
@@ -64,7 +68,7 @@ def render(project: str, summary: dict[str, Any]) -> str:
     blocks = [
         f"---\n{_configs(summary)}\n---",
         f"# {code(project)}: {format.title}",
-        f"{summary['pairs']:,} pairs, exported by Knovaryn on {summary['date']}. People reviewed "
+        f"{counted(summary['pairs'], 'pair')}, exported by Knovaryn on {summary['date']}. People reviewed "
         f"{summary['reviewed']:,} of them; filters and judges approved the others.",
         *([f"Chosen by {'; '.join(summary['choices'])}."] if summary["choices"] else []),
         _table("Split", "Rows", summary["rows"]),

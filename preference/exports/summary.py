@@ -52,6 +52,6 @@ def _never_offered(project: Project, choices: Choices, balanced_on: Counter[str]
     coupled = wanted(project, choices).exclude(partner=None)
     fit = "reviewed" if choices.reviewed else "approved"
     alone, ties = coupled.count() - with_partners(coupled, choices).count(), held_back_ties(project, choices)
-    causes[f"its counterweight or partner is not {fit}"] = alone
+    causes[f"the counterweight or partner is not {fit}"] = alone
     causes["it is a tie with a hard fault or with text that a filter flagged"] = ties
     return causes

@@ -226,7 +226,8 @@ def test_rows_that_a_format_cant_hold_or_a_trainer_would_cut_are_counted(project
     summary = export(project, tmp_path / "out", "llamafactory-dpo")
     assert summary["left_out"] == {"the turns don't alternate between user and assistant": 1}
     assert (summary["pairs"], summary["cut_rows"]) == (2, 1)
-    assert "turns don't alternate" in (tmp_path / "out/README.md").read_text()
+    card = (tmp_path / "out/README.md").read_text()
+    assert "1 pair left out: the turns don't alternate" in card and "would cut 1 row before" in card
 
 
 def test_an_export_never_touches_a_users_files_or_leaves_a_folder_when_it_fails(project, tmp_path):
