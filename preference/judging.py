@@ -28,7 +28,10 @@ def checked_names(names: Sequence[str]) -> list[str]:
     known = available()
     for name in names:
         if name == "nli" and name not in known:
-            raise UserError('The nli judge needs the local extra. In a clone, run: pip install ".[local]"')
+            raise UserError(
+                'The nli judge needs the local extra. In a clone, run: pip install ".[local]". '
+                'From a git URL: pip install "knovaryn-preference[local] @ git+URL"'
+            )
         if name not in known:
             raise UserError(f"There is no judge {name!r}. There is: {', '.join(known)}.")
     return list(dict.fromkeys(names)) or ["rules"]
