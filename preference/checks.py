@@ -8,7 +8,7 @@ from typing import Any
 from preference import bulk, jobs, judging, runs, states
 from preference.core.filters import run_filters
 from preference.core.filters.report import FilterReport
-from preference.core.judges.base import Comparison, Judge, Opinion
+from preference.core.judges.base import UNREACHED, Comparison, Judge, Opinion
 from preference.core.judges.panel import combine
 from preference.core.policy import Policy
 from preference.core.prompts import with_passages
@@ -55,7 +55,7 @@ def enqueue_urgent(pair: Pair) -> None:
 
 def check_pairs(job: Job) -> None:
     checks = _filtered(job.run.project, job.payload["pairs"])
-    scores, failures = [], Counter[str]()
+    scores, failures, unreached = [], Counter[str](), Counter[str]()
     for judge in judging.judges_for(job, job.payload["judges"]) if job.payload["judges"] else []:
         due = [
             check for check in checks if judge.name not in check.opinions or check.opinions[judge.name].failed
@@ -63,6 +63,9 @@ def check_pairs(job: Job) -> None:
         if judge.cost:
             due = [check for check in due if not check.rejected]
         for check, opinion in zip(due, _ask(judge, due), strict=True):
+            if opinion == UNREACHED and job.run.kind == Run.Kind.JUDGE:
+                unreached[judge.name] += 1  # it stays as it was, as when the run is stopped
+                continue
             check.opinions[judge.name] = opinion
             if opinion.failed:
                 failures[f"{judge.name}: {opinion.rationale[:200]}"] += 1
@@ -80,6 +83,8 @@ def check_pairs(job: Job) -> None:
                 _set_findings(pair, findings, job.run.policy)
         if failures:
             runs.add_counts(job.run, "failures", failures)
+        if unreached:
+            runs.add_counts(job.run, "unreached", unreached)
         if not job.run.makes_pairs:
             runs.add_counts(job.run, "progress", {"done": len(job.payload["pairs"])})
 

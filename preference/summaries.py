@@ -52,8 +52,12 @@ def summary(run: Run) -> dict[str, Any]:
 
 
 def judges_notes(run: Run) -> list[str]:
-    """Why judges failed on pairs, which would otherwise only show as `unjudged`."""
-    notes = []
+    """Which pairs a judge has not scored, and why."""
+    notes = [
+        f"The token budget ran out before {judge} had judged {counted(count, 'pair')}, and nothing changed "
+        "for those. Run that judge again, and it is asked about them alone."
+        for judge, count in run.report.get("unreached", {}).items()
+    ]
     for failure, count in Counter(run.report.get("failures", {})).most_common(3):
         judge, _, rationale = failure.partition(": ")
         cause = rationale.removeprefix("No verdict: ").rstrip(".")

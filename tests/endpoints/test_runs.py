@@ -220,22 +220,38 @@ def test_run_keeps_the_policy_of_its_preview(project, admin_client):
     assert {pair.revision.open_book for pair in run.pairs.all()} == {False}
 
 
-def test_judging_in_the_browser_keeps_a_budget_and_says_what_it_left(project, admin_client):
+def unscored(project):
+    return project.pairs.exclude(revision__scores__judge="fair")
+
+
+def test_judging_in_the_browser_keeps_a_budget_and_leaves_the_rest_as_it_was(project, admin_client):
     finish(start(project, 12, judges=["rules"]))
+    before = set(project.pairs.values_list("pk", "state", "reasons"))
     form = "/projects/parts/runs/judge/"
     assert 'name="token_budget"' in admin_client.get(form).text
     assert "Choose a judge" in admin_client.post(form, {}).text
     address = admin_client.post(form, {"judges": "fair", "token_budget": 5000}).url
     assert 0 < finish(Run.objects.latest("pk")).tokens_used <= 5000
-    left = JudgeScore.objects.filter(failed=True).count()
-    assert (
-        f"fair gave no verdict on {left} pairs: the run&#x27;s token budget" in admin_client.get(address).text
-    )
+    left = unscored(project)
+    assert left.approved().exists() and set(left.values_list("pk", "state", "reasons")) <= before
+    assert f"ran out before fair had judged {left.count()} pairs" in admin_client.get(address).text
 
 
-def test_judge_command_says_why_pairs_are_unjudged_and_a_second_go_asks_about_those(project, model_server):
+def test_judging_again_asks_about_the_pairs_that_the_budget_left(project, model_server):
     finish(start(project, 12, judges=["rules"]))
-    assert "token budget is spent" in knovaryn("judge", "parts", "fair", "--token-budget", 5000)
-    left, calls = JudgeScore.objects.filter(failed=True).count(), len(model_server.requests)
-    assert "no verdict" not in knovaryn("judge", "parts", "fair")
+    assert "budget ran out" in knovaryn("judge", "parts", "fair", "--token-budget", 5000)
+    left, calls = unscored(project).count(), len(model_server.requests)
+    assert "budget" not in knovaryn("judge", "parts", "fair")
     assert len(model_server.requests) - calls == 2 * left
+
+
+def test_new_pairs_beyond_the_budget_and_pairs_that_a_judge_fails_on_go_to_review(project, model_server):
+    printed = knovaryn("generate", "parts", "--pairs", 4, "--judge=rules", "--judge=fair", "--token-budget=1")
+    assert "fair gave no verdict on 4 pairs: the run's token budget is spent." in printed
+    assert not project.pairs.approved().exists()
+
+    finish(start(project, 6, judges=["rules"]))
+    assert project.pairs.approved().exists()
+    model_server.respond = lambda body: completion("Sure!")
+    assert "fair gave no verdict on 10 pairs" in knovaryn("judge", "parts", "fair")
+    assert not project.pairs.approved().exists()

@@ -28,6 +28,9 @@ class Opinion:
     rationale: str = ""  # for leads only
 
 
+UNREACHED = Opinion(failed=True, rationale="No verdict: the run's token budget is spent.")
+
+
 class Judge(Protocol):
     name: str
     cost: int  # judges run cheapest first; one with a cost above 0 skips pairs that are already rejected

@@ -20,7 +20,7 @@ from preference.core.endpoints.chat import (
     workers_for,
 )
 from preference.core.filters.sensitive import holds_secret
-from preference.core.judges.base import Comparison, Opinion
+from preference.core.judges.base import UNREACHED, Comparison, Opinion
 from preference.core.language.sentences import split_sentences
 from preference.core.prompts import lacks_passages, passage_block
 
@@ -94,7 +94,7 @@ class EndpointJudge:
         except (Unusable, Unavailable) as fault:
             return Opinion(failed=True, rationale=f"No verdict: {fault}")
         except BudgetSpent:
-            return Opinion(failed=True, rationale="No verdict: the run's token budget is spent.")
+            return UNREACHED
         forward, backward = readings[first], readings[second]
         letters = forward.letter + backward.letter
         decisive = forward.sure or backward.sure
