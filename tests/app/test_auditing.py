@@ -151,8 +151,9 @@ def test_the_audit_command_says_what_waits_for_people_and_where(project, lead):
     load(project, [doubtful(1), doubtful(2)])
     assert "2 pairs for votes, in the Review tab" in command("audit", "docs")
     lead.prefer("grey")
-    assert "1 disputed pair for a second person" in command("audit", "docs")
-    assert "knovaryn user add NAME --project docs" in command("audit", "docs")
+    printed = command("audit", "docs")
+    assert "1 pair for votes" in printed and "1 disputed pair for a second person" in printed
+    assert "knovaryn user add NAME --project docs" in printed
 
 
 def test_a_later_judge_leaves_peoples_decisions_alone(project, lead):

@@ -67,7 +67,7 @@ def lines(report: dict[str, Any]) -> list[str]:
 
 def _waiting(report: dict[str, Any]) -> list[str]:
     said = []
-    if votes := report["waiting_for_votes"]:
+    if votes := report["waiting_for_votes"] - report["waiting_for_second"]:
         said.append(f"  {summaries.counted(votes, 'pair')} for votes, in the Review tab")
     if second := report["waiting_for_second"]:
         said += [
