@@ -1,6 +1,9 @@
 // Small conveniences for every page. The Content-Security-Policy allows no inline script.
 "use strict";
 
+// On a phone the tabs scroll sideways, and the current one may be out of sight.
+document.querySelector(".top [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+
 document.addEventListener("change", ({ target }) => {
   const form = target.form;
   if (form?.matches("[data-submit-on-change]")) form.requestSubmit();

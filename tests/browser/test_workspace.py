@@ -167,3 +167,11 @@ def test_filters_go_into_the_address_and_a_changed_threshold_shows_its_effect(pa
     page.get_by_role("link", name="Settings").click()
     page.get_by_label("Length ratio, lowest").fill("0.99")
     expect(page.locator("#what-if")).to_contain_text("Approved → Rejected")
+
+
+def test_the_current_tab_is_in_sight_on_a_phone(queue, page):
+    page.set_viewport_size({"width": 390, "height": 844})
+    queue([{"prompt": "Which is the capital?", "chosen": "It is Rome.", "rejected": "It is Milan."}])
+    page.goto(page.url.replace("/review/", "/settings/"))
+    tab = page.locator(".top [aria-current]").bounding_box()
+    assert 0 <= tab["x"] <= 390 - tab["width"]
