@@ -143,12 +143,16 @@ def order_for(run: Run, span_ids: Sequence[int], count: int, number: int) -> Ord
         # The shelves share text, so finding each clash by trial would take many rounds.
         made = run.pairs.filter(position__lt=(earlier + 1) * POSITIONS_A_JOB)
         keys.update(made.values_list("identity", flat=True))
+    wrong_values = used.filter(defect=Defect.SUBTLE_FACTUAL_ERROR).distinct()
     return Order(
         shelf=[spans[pk] for pk in span_ids],
         count=count,
         seed=digest(str(run.seed), str(number)),
         policy=Policy.model_validate(run.frozen_policy),
         used_keys=keys,
+        earlier_answers=[
+            row[1:] for row in wrong_values.values_list("pk", "revision__chosen", "revision__rejected")
+        ],
     )
 
 

@@ -32,6 +32,8 @@ class Order:
     seed: int
     policy: Policy
     used_keys: Set[int] = frozenset()  # of the pairs already made from this shelf
+    # The two answers of earlier pairs with a wrong value, so that this order can even their values out.
+    earlier_answers: Sequence[tuple[str, str]] = ()
 
 
 @dataclass(slots=True)

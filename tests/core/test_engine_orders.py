@@ -8,9 +8,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from preference.core.engine import generate
+from preference.core.policy import Policy
 from preference.core.prompts import passage_block
 from preference.core.schemas import Defect
-from preference.core.shelves import SourceSpan
+from preference.core.shelves import Order, SourceSpan
 from preference.core.tokens import approximate_tokens
 from tests.core.shelving import made, manual_shelf, shelf_of, sides
 
@@ -144,3 +146,11 @@ WORDS = (
 def test_any_text_is_survived(texts):
     shelf = [SourceSpan(n, 0, text, language=("en", "en", "zh", "de")[n]) for n, text in enumerate(texts)]
     assert all(chosen != rejected for chosen, rejected in map(sides, made(shelf=shelf).candidates))
+
+
+def test_a_value_that_has_won_often_is_not_made_to_win_again():
+    shelf = shelf_of("The backup battery lasts 36 months.")
+    order = Order(shelf, 50, 0, Policy().changed({"defects": "subtle_factual_error"}))
+    earlier = [("It lasts 36 months.", f"It lasts {n} months.") for n in range(2, 12)]
+    assert generate(order).candidates
+    assert not generate(replace(order, earlier_answers=earlier)).candidates

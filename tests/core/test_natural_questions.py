@@ -155,3 +155,16 @@ def test_a_name_that_is_also_a_word_keeps_its_capital():
     texts = ["Celery is a task queue for web applications.", "Start the broker before you install Celery."]
     index = ShelfIndex([SourceSpan(n, 1, text) for n, text in enumerate(texts)])
     assert [fact.question.direct for fact in index.facts(0)] == ["What is Celery?"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "`render()` loads a template by name and renders it with the arguments.",
+        "The `diff` command compares two (or more) text files.",
+        "If handler returns a value, the web server sends a reply.",
+        "OpenBLAS is a descendant project with support for later chips.",
+    ],
+)
+def test_half_a_statement_is_not_given_as_an_answer(text):
+    assert not asked(text)

@@ -34,6 +34,8 @@ class _Run:
         self.rng = random.Random(order.seed)
         self.index = ShelfIndex(order.shelf)
         self.balances = {defect: Balance() for defect in Defect}
+        for sides in order.earlier_answers:
+            self.balances[Defect.SUBTLE_FACTUAL_ERROR].record(*sides)
         self.ways = {defect: ways_of(defect, self.policy.negative_strategy) for defect in Defect}
         self.keys: set[int] = set()
         self.gists: set[tuple[str, ...]] = set()

@@ -10,7 +10,9 @@ from trl import {0}Config, {0}Trainer
 
 data = load_dataset("THIS_FOLDER")
 {0}Trainer(model="YOUR_MODEL", args={0}Config(output_dir="out"), train_dataset=data["train"]).train()
-```"""
+```
+
+Without a GPU, add `use_cpu=True, bf16=False` to the config."""
 AXOLOTL_DATASET = """  - path: {}.jsonl
     ds_type: json
     split: train

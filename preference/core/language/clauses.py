@@ -16,6 +16,7 @@ class Clause:
     subject: Phrase  # empty in a command
     verbs: Phrase  # with their adverbs and negation
     rest: Phrase
+    goes_on: bool = False  # the sentence has more to say of the same subject or task
 
     @property
     def is_command(self) -> bool:

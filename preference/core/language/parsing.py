@@ -40,6 +40,7 @@ _NEXT_CLAUSE = (
 )
 _TAIL = re.compile(rf";|,&?W|,U|(?<!G),G|,I[WG]|,R?E[IT]|{_PREDICATE}|{_NEXT_CLAUSE}")
 _NEXT_STEP = re.compile(",&R?V")
+_GOES_ON = re.compile(",?&R?[MBHOVZE]|;R?[GV]")
 _TAIL_WORDS = word_set(
     "but so as with e.g i.e especially particularly not then thus often usually typically even for "
     "depending rather however"
@@ -52,11 +53,15 @@ _INTRANSITIVE = word_set(
     "occurred originated relied focused continued served worked opened referred"
 )
 _COLLECTIVE = word_set("number majority lot couple variety range rest")
+# Without "(or more)" or "(unless it is locked)", a sentence says something else.
+_LIMITING_ASIDE = re.compile(r"\((?:or (?:more|less|fewer|later|newer|higher)|unless|except|only|not)\b")
 _MOST_WORDS = 36
 
 
 def main_clauses(sentence: str, names: Set[str] = frozenset()) -> Iterator[Clause]:
     """The first main clause, and those joined to it, for as long as they can be read."""
+    if _LIMITING_ASIDE.search(sentence):
+        return
     sentence = plain_advice(without_links(without_asides(sentence))).rstrip(".!: ")
     sentence = _BARE_COMMAND.sub(r"\1, use \2", sentence)
     if not sentence or len(sentence) > 600:
@@ -127,9 +132,8 @@ def _clause(opener: Phrase, phrase: Phrase) -> tuple[Clause, Phrase] | None:
     for start, end in _verb_places(phrase.tags):
         rest = phrase[end : end + _tail_start(phrase[end:], is_command=not start)]
         after = phrase[end + len(rest) :]
-        clause = Clause(
-            opener, phrase[:start], phrase[start:end].without(_LINKING), rest[:1].without(_LINKING) + rest[1:]
-        )
+        verbs, goes_on = phrase[start:end].without(_LINKING), bool(_GOES_ON.match(after.tags))
+        clause = Clause(opener, phrase[:start], verbs, rest[:1].without(_LINKING) + rest[1:], goes_on)
         is_halved = not start and after[:3].has({"then"})
         if (
             not is_halved

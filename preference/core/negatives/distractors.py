@@ -20,7 +20,7 @@ PASSAGE_TOKENS = 520
 _NEIGHBOURS = 64
 NEAR = 16  # of those, the ones that are alike enough to distract or to lend a value
 _CAPITALISED = re.compile("[A-Z][a-z]+")
-_SMALL = re.compile("(?<= )[a-z]+(?=[ ,])")
+_SMALL = re.compile("(?<= )[a-z]+(?=[ ,.])")
 
 
 class ShelfIndex:

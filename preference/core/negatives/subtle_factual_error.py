@@ -19,7 +19,8 @@ from preference.core.negatives.wrong_values import borrowed, invented, swapped
 from preference.core.schemas import Defect, Margin
 
 _DEFECT = Defect.SUBTLE_FACTUAL_ERROR
-_CHOICES = 4
+_CHOICES = 8
+_MOST_WINS = 5  # more than its losses; beyond that, a model could learn the value itself
 _LONGEST_CHECK = 18
 _ITEM = r"(?:`[^`]{1,60}`|\b[A-Z][\w-]{1,30})"
 _LIST = re.compile(rf"{_ITEM}(?:(?:, {_ITEM}){{1,12}},? (?:and|or)| or) {_ITEM}")
@@ -157,7 +158,10 @@ def _swap(scene: Scene, answer: str, may_change: Callable[[Value], bool]) -> _Sw
         swaps = [_Swap(value, text, scene.home.position) for value, text in islice(texts, _CHOICES)]
     if not swaps:
         raise Unfit("no passage nearby has a wrong value of the same type")
-    return max(swaps, key=lambda swap: scene.balance.evens_out(swap.value.text, swap.text))
+    swap = max(swaps, key=lambda swap: scene.balance.evens_out(swap.value.text, swap.text))
+    if scene.balance.lead(swap.value.text) >= _MOST_WINS:
+        raise Unfit("the right value has won much more often than it has lost")
+    return swap
 
 
 def _is_listed(value: Value, answer: str) -> bool:
@@ -253,8 +257,8 @@ def with_opposite(scene: Scene, words: Set[str], defect: Defect) -> list[Draft]:
 
 WAYS = (
     Way(wrong_value, repeats=5, from_wrong_span=True),
-    Way(wrong_value_in_one_of_two, repeats=5),
-    Way(wrong_confirmation, repeats=5),
+    Way(wrong_value_in_one_of_two, repeats=7),
+    Way(wrong_confirmation, repeats=1),
     Way(wrong_pick, repeats=5),
     Way(wrong_polarity),
     Way(wrong_opposite),

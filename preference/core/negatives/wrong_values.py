@@ -144,6 +144,8 @@ def _moved(value: Value, step: int) -> str:
 def _like(value: Value, figure: str, number: float) -> str:
     """The value with another figure, in words if its own is in words."""
     number = round(number, 6)
+    if number == 1 and "." not in figure:
+        return ""  # it would need the singular
     if value.figure in CHINESE_NUMBERS:
         figure = next((char for char, n in CHINESE_NUMBERS.items() if n == number and n > 2), "")
     elif value.figure[0].isalpha():

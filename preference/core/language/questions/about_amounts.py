@@ -25,7 +25,7 @@ _MEASURING = word_set("weigh cost hold draw use consume deliver pay charge earn"
 # Nobody asks how many of these there are, only which.
 _UNCOUNTED = word_set(
     "ways steps reasons things functions cases purposes goals parts circumstances examples services objects "
-    "types kinds forms options methods different similar major main optional basic more other"
+    "types kinds forms options methods different similar major main optional basic more other factors"
 )
 # "404 errors" and "754 doubles" are names.
 _CODE_NUMBER = re.compile(r"[1-9](?:XX|[0-9][1-9]|[1-9]0)")

@@ -139,7 +139,7 @@ def condition(clause: Clause) -> Iterator[Question]:
     if (
         not 0 <= at <= _LONGEST_EVENT
         or opener
-        or rest.words[at] not in ("when", "if", "once", "whenever", "after", "before")
+        or rest.words[at] not in ("when", "if", "whenever", "after", "before")
         or len(rest) < at + (2 if rest.tags[at + 1 :] == "G" else 3)
     ):
         return
@@ -153,7 +153,11 @@ def condition(clause: Clause) -> Iterator[Question]:
     if "#" in kept.tags:
         return  # the figure is what a person would ask for
     stands = is_complete(clause, kept) or (not kept and rest.first == "when")
-    if stands and clause.verb not in _ASKS_WHETHER and not re.match("[IXJ]|p[IT]", rest.tags[at + 1 :]):
+    if (
+        stands
+        and clause.verb not in _ASKS_WHETHER
+        and not re.match("[IXJ]|p[IT]|DN[WI]", rest.tags[at + 1 :])
+    ):
         yield inverted(clause, "when", kept, Role.CONDITION, rest[len(kept) :])
 
 

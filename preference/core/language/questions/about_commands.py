@@ -72,7 +72,7 @@ def about_command(clause: Clause) -> Iterator[Question]:
         return
     if clause.is_negative:
         # "Do not print the header" says what an option does.
-        if clause.verb in _OF_A_PROGRAM:
+        if clause.verb in _OF_A_PROGRAM or clause.rest.has({"nor", "due"}):
             return
         if not re.search("W|,[^&]*$|Ip[MB]", clause.rest.tags) and re.search("[NSPC]", clause.rest.tags):
             yield yes_or_no(replace(clause, opener=Phrase()) if clause.opener.first == "to" else clause)
@@ -133,22 +133,22 @@ def _by_opener(clause: Clause) -> Iterator[Question]:
         is_task = opener.first in ("before", "after") and re.match("U(?:G|pV)[DPC]", opener.tags)
         is_trouble = opener.first in ("if", "when") and opener.tags[1] != "G" and TROUBLE.search(str(opener))
         if (is_task or is_trouble) and not opener.has(
-            {"still", "will", "want", "wish", "need", "mind", "care", "like"}
+            {"no", "still", "will", "want", "wish", "need", "mind", "care", "like"}
         ):
             yield question(f"what should I do {opener}", f"what to do {opener}", Role.ACTION, clause.main)
     elif (
         opener.first == "for"
         and (clause.verb in ("use", "try", "consider") or clause.rest.tags.startswith(("C", "IC")))
         and not re.search("TV|IG", clause.rest.tags)
-        and not re.search("W|&.*&", opener.tags)
-        and not opener.has({"more"})
+        and not re.search("W|&.*&|TV", opener.tags)
+        and (not opener.has({"more"}) or "N" in opener.tags)
     ):
         yield question(f"what should I use {opener}", f"what to use {opener}", Role.THING, clause.rest)
 
 
 def _by_purpose(clause: Clause) -> Iterator[Question]:
     rest = clause.rest
-    if at := circumstances.purpose_start(clause):
+    if clause.opener.first != "to" and (at := circumstances.purpose_start(clause)):
         if clause.verb in ("select", "choose") and re.match("[NS]TV[TI]", rest.tags[at - 1 :]):
             return  # "the slides to add to the show" are one thing
         goal = rest[rest.tags.index("T", at) + 1 :]
@@ -164,8 +164,8 @@ def _by_purpose(clause: Clause) -> Iterator[Question]:
             and clause.opener.first != "for"
             and aim.tags.count("&") < 2
         ):
-            direct = f"where can I look {aim}" if clause.verb == "see" else f"what should I use {aim}"
-            indirect = f"where to look {aim}" if clause.verb == "see" else f"what to use {aim}"
+            direct = f"what {'can' if clause.verb == 'see' else 'should'} I use {aim}"
+            indirect = f"what to use {aim}"
             yield question(direct, indirect, Role.THING, rest[: found.end(1)], clause.opener)
 
 
@@ -179,7 +179,7 @@ def _by_means(clause: Clause) -> Iterator[Question]:
         and (clause.rest.words[at] != "with" or not re.match("IC+&?C*[NS]", clause.rest.tags[at:]))
         and clause.opener.first != "to"
         and not re.search("^W|[NS]W", clause.rest.tags[:at])
-        and not re.search("&R?[VN].*I", clause.rest.tags[at:])  # a second instruction follows
+        and not re.search("&R?[VN].*I|,R?V", clause.rest.tags[at:])  # a second instruction follows
     ):
         yield from how_to(clause.verbs + clause.rest[:at], Role.MEANS, clause.rest[at:], clause.opener)
 

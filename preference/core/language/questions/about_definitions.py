@@ -22,6 +22,8 @@ _OPINION = word_set(
     "matter exception first last result winner hack key parent helpful handy useful so separate "
     "fancier default"
 )
+# These need an "of": a successor of what?
+_RELATIVE = word_set("descendant successor variant alternative fork replacement subset current recommended")
 _PEOPLE = word_set(
     "actor actress author poet singer songwriter musician composer coach footballer politician founder ceo "
     "president professor scholar engineer inventor painter architect officer lawyer businessman entrepreneur "
@@ -101,6 +103,7 @@ def _defines(clause: Clause) -> bool:
         )
         and not (subject[:3] + rest[:4]).has(_OPINION)
         and "&R" not in rest.tags
+        and (not rest[:4].has(_RELATIVE) or rest[:5].has({"of", "to", "for"}))
     )
 
 

@@ -48,6 +48,8 @@ def table_facts(text: str) -> Iterator[Fact]:
             verb = "are" if tagged(column).tags.partition("I")[0].endswith("S") else "is"
             if verb == "are" and " per " not in column and not re.search("S$|#N", tagged(cell.text).tags):
                 continue  # "The minimum devices are 3" lacks a "number of"
+            if cell.row.isdigit() and cell.text.isdigit():
+                continue  # "The switch of bit 2 is 3" is a riddle
             if column in _NEEDS_MORE and not re.search("[C#].|C", tagged(cell.text).tags):
                 continue  # "The size is 380" lacks its unit, and "the type is double" its setting
             if (

@@ -66,9 +66,12 @@ def _denial(clause: Clause) -> Iterator[Question]:
     is_plain &= not rest.has({"only", "any", "either", "yet", "too", "some", "due", "always"})
     if not is_plain or clause.opener or not is_particular(subject):
         return
-    is_ruled_out = clause.is_passive and verbs.tags[0] == "M" and rest.tags[:1] != "J"
+    is_ruled_out = (
+        (clause.is_passive or verbs.first == "should") and verbs.tags[0] == "M" and rest.tags[:1] != "J"
+    )
     is_lacking = verbs.tags[0] == "O" and clause.verb in _DENIED and len(rest) > 1
     is_property = verbs.tags in ("BX", "B") and re.fullmatch("J(?:I[DJNSPC]+)?", rest.tags)
+    is_property = is_property and (len(rest) > 1 or rest.first.endswith(("able", "ible", "proof")))
     if (is_ruled_out or is_lacking or is_property) and len(subject + rest) <= _LONGEST_DENIAL:
         yield yes_or_no(clause)
 
@@ -89,7 +92,8 @@ def _use(clause: Clause) -> Iterator[Question]:
     elif (means := re.match(f"{NOUN_PHRASE}(?=TV[^,UW]{{2,9}}$)", rest.tags)) and not clause.is_passive:
         # "X uses Y to do Z" says how X does Z.
         goal = rest[means.end() + 1 :]
-        if clause.verbs.tags in ("Z", "V", "E") and goal.first not in ("help", "provide", "be", "allow"):
+        is_agent = is_product(subject) or subject.has({"authors"})
+        if is_agent and clause.verbs.tags in ("Z", "V", "E") and goal.first not in ("help", "provide", "be"):
             helper = clause.split_verbs()[0]
             asking = (f"how {helper} {subject} {goal}", f"what {subject} {clause.verbs} to {goal}")
             yield question(*asking, Role.THING, rest[: means.end()], clause.opener)
@@ -97,7 +101,12 @@ def _use(clause: Clause) -> Iterator[Question]:
 
 def _preposition(clause: Clause) -> Iterator[Question]:
     rest = clause.rest
-    if clause.verb == "call" and clause.is_passive and _OBJECT.fullmatch(rest.tags):
+    if (
+        clause.verb == "call"
+        and clause.subject.tags != "DN"
+        and clause.is_passive
+        and _OBJECT.fullmatch(rest.tags)
+    ):
         yield inverted(clause, "what", "", Role.THING, rest)
     elif (
         not re.match("[IT][^Vb&IRG]", rest.tags)
@@ -173,7 +182,8 @@ def _complement(clause: Clause) -> Iterator[Question]:
 def _object(clause: Clause) -> Iterator[Question]:
     subject, rest = clause.subject, clause.rest
     thing = _OBJECT.match(rest.tags)
-    is_plain = clause.verbs.without({"will"}).tags.lstrip("R") in ("Z", "V", "E")
+    verbs = clause.verbs if subject.tags == "C" else clause.verbs.without({"will"})
+    is_plain = verbs.tags.lstrip("R") in ("Z", "V", "E")
     if not thing or not is_plain or clause.verb not in _TELLING:
         return
     after = rest[thing.end() :]

@@ -14,7 +14,7 @@ from preference.core.language.questions.specificity import is_tool
 _IDLE = word_set(
     "have require need contain include support accept take use mean lack provide offer file expect assume "
     "involve consider facilitate maintain consist depend live refer apply default work come help appear "
-    "exist indicate represent behave remain look become correspond do"
+    "exist indicate represent behave remain look become correspond do discourage encourage"
 )
 _ENABLING = word_set("allow enable let permit")
 
@@ -45,7 +45,7 @@ def about_tool(clause: Clause) -> Iterator[Question]:
             yield from how_to(goal, Role.SUBJECT, subject)
         return
     # What it does in one case only is no answer, and a whole command line is usually an example.
-    is_example = clause.verbs.first == "will" and " " in str(subject[:1])
+    is_example = clause.verbs.first == "will" and re.search(r" |\(\w", str(subject[:1]))
     if (
         rest.has({"if", "unless", "whenever", "each"})
         or is_example

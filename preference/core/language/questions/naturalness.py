@@ -9,6 +9,7 @@ from preference.core.language.questions.specificity import (
     has_name,
     has_placeholder,
     is_about_anything,
+    lacks_article,
     leans_on_context,
 )
 from preference.core.language.sentences import CODE
@@ -22,16 +23,11 @@ _TRAILS_OFF = re.compile(
     r"\b(?:so on|so forth|(?:the|an) example|similarly|a similar|[Nn]ow"
     r"|as (?:required|described|shown|mentioned)"
     r"|the same\b(?!.{0,60} as )(?! time)|(?:new|old) behaviou?r|(?:because|that) (?:if|when)|[Ee]nsure to"
-    r"|as appropriate|comes? in handy|feel free|[A-HJ-Z]['’]s)\b|``|[\"“]`"
+    r"|(?:as|where) appropriate|albeit|at hand|comes? in handy|feel free|[A-HJ-Z]['’]s)\b|``|[\"“]`"
 )
+_UNCOMPARED = re.compile(r"\ban? (?:more|less) (?!.*\bthan\b)")
+_RUNS_ON = re.compile(",&R?(?:[EZ]|D?[JN]*[NS]T)|W.*,V")
 _DOUBLED = re.compile(r"\b([a-z]{1,12}) \1\b")
-# Notes and reference lists leave out the article that these need: "identify type of a file".
-_COUNTABLE = word_set(
-    "file command type directory path amount overview name value list number string variable function "
-    "option program script folder account button window package version message parameter argument "
-    "key server user request example result method object module link line page device reporter image"
-)
-_BARE_NOUN = re.compile("(?<=[VZIT])[JE]{0,2}[NP]{0,2}N(?![NSPC#&G,])")
 _SPLICE = re.compile(r",R?(?:[DQ]?[JNSPC#E]{1,5}|p)R?[BMZ]|,R?V[^&]*$|,[CP],[CP]$|CC[&,]")
 # The writer's praise, which someone who is still asking wouldn't know to use.
 _PRAISE = word_set(
@@ -45,6 +41,7 @@ _PRAISING = re.compile(
     r"\b(?:the power of|one of the|any other|only available|the (?:left|right) (?:image|picture))\b"
 )
 _GENERIC = frozenset(terms_of("run execute command file program task perform thing work search set get make"))
+_DOING_ANYTHING = word_set("improve change control modify configure use add request specify")
 _SETTINGS = word_set("in on during for by under at")
 _LONGEST_SETTING = 6
 _LONGEST_QUESTION = 18
@@ -81,7 +78,7 @@ def _is_stilted(fact: Fact) -> bool:
     praises |= bool(_PRAISING.search(question))
     is_precaution = fact.question.role is Role.TRUTH and fact.clause and fact.clause.is_command
     longest = _LONGEST_PRECAUTION if is_precaution else _LONGEST_QUESTION
-    is_open = is_about_anything(words) and not has_name(words) and "`" not in fact.answer
+    is_open = is_about_anything(words) and ("`" not in fact.answer or words.has(_DOING_ANYTHING))
     is_bare = not (fact.steps or fact.cell) and (leans_on_context(words) or is_open)
     is_bare &= fact.question.role is not Role.DEFINITION
     return praises or is_bare or has_placeholder(words) or fact.asked <= _GENERIC or len(words) > longest
@@ -94,11 +91,10 @@ def _is_slipshod(fact: Fact) -> bool:
     main = fact.clause.rest if fact.clause else words
     if _TRAILS_OFF.search(fact.answer) or re.search(",R$|^DC[UT]", main.tags):
         return True
+    if fact.clause and not fact.clause.is_command and _RUNS_ON.search(main.tags):
+        return True
     if _DOUBLED.search(_CODE.sub("`", fact.answer)) or _SPLICE.search(main.tags):
         return True
-    return any(
-        words.words[noun.end() - 1] in _COUNTABLE
-        and words.words[noun.start() - 1] not in ("by", "per", "as", "of")
-        and words.words[noun.end() : noun.end() + 1] != ("by",)
-        for noun in _BARE_NOUN.finditer(words.tags)
-    )
+    # Warnings are rare, and are worth asking about however tersely they are put.
+    is_warning = fact.clause is not None and fact.clause.is_command and fact.clause.is_negative
+    return (lacks_article(words) and not is_warning) or bool(_UNCOMPARED.search(fact.answer))

@@ -114,7 +114,7 @@ def how_to(goal: Phrase, role: Role, focus: object, opener: Phrase | None = None
     if (
         2 <= len(goal) <= _LONGEST_GOAL
         and re.fullmatch("[^,;]*[NSPC][^,;]*", goal.tags)
-        and not re.search("&T|U[^G]*U|^V[TI]U|[IT]p$|I[DCN]+TV$", goal.tags)
+        and not re.search("&T|U[^G]*U|^V[TI]U|[IT]p?$|I[DCN]+TV$", goal.tags)
         and not goal.has(_WISHFUL)
         and goal.words[1] != "other"
         and (goal.first not in _NO_GOAL or (goal.first in ("see", "start", "avoid") and goal.tags[1] != "G"))
@@ -193,8 +193,10 @@ def turned(clause: Clause) -> str:
 
 def after_comma(text: str, clause: Clause | None) -> str:
     """The sentence as it reads after "Yes," or "No,"."""
-    start = str((clause.opener or clause.subject or clause.verbs)[:1]) if clause else "the"
-    keeps_capital = start[0].isupper() and text.startswith(start)
+    starts = (
+        [str(part[:1]) for part in (clause.opener, clause.subject, clause.verbs) if part] if clause else []
+    )
+    keeps_capital = text.startswith(tuple(start for start in starts if start[0].isupper()))
     return text if keeps_capital else text[0].lower() + text[1:]
 
 

@@ -29,6 +29,8 @@ from preference.core.language.tagging import Phrase, tagged
 from preference.core.language.terms import terms_of
 
 _QUESTIONS_PER_CLAUSE = 2
+# Half of what something does, or of how to do it, is a wrong answer.
+_NEED_ALL = (Role.EFFECT, Role.ACTION, Role.MEANS, Role.OUTCOME, Role.CONDITION)
 NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
 # In a reference of settings, "Ignore case" says what one does, and is no advice.
 _SETTING = re.compile(r"\b(?:Default|Type): ")
@@ -68,6 +70,10 @@ _SMALL_PRINT = word_set("trademark trademarks")
 _COUNTING = word_set("most all each every")
 _ORDINALS = word_set("second third further similar different")
 _JOINTS = word_set("if before after once while")
+_RESEARCHING = word_set(
+    "process construct evaluate release train collect measure sample extract filter annotate recruit "
+    "interview survey analyze analyse estimate identify adapt compute use"
+)
 _AUTHORS = tagged("the authors")
 
 
@@ -115,8 +121,9 @@ def _with_named_subject(clause: Clause, before: Clause | None) -> Clause | None:
     if clause.subject.tags != "p" or pronoun == "you":
         return clause
     if pronoun == "we":
-        # "We can" and "we must" speak for the reader, and "we will" announces the rest of the page.
-        return replace(clause, subject=_AUTHORS) if "M" not in clause.verbs.tags else None
+        # In a manual, "we" is the reader or the product. Only a paper's "we" are its authors.
+        is_report = "M" not in clause.verbs.tags and clause.verb in _RESEARCHING
+        return replace(clause, subject=_AUTHORS) if is_report else None
     if not before or before.is_command or before.subject.tags == "p" or before.subject == _AUTHORS:
         return None
     # "It is safe to" has no referent, and after "A uses B" the pronoun may well mean B.
@@ -187,7 +194,11 @@ def _clause_facts(sentence: str, clause: Clause, text: str) -> list[Fact]:
     forms = wordings(clause)
 
     def fair(questions: Iterator[Question]) -> list[Fact]:
-        facts = (Fact(question, forms, sentence, clause) for question in questions)
+        facts = (
+            Fact(question, forms, sentence, clause)
+            for question in questions
+            if not (clause.goes_on and question.role in _NEED_ALL)
+        )
         found = islice((fact for fact in facts if _is_fair(fact, text)), _QUESTIONS_PER_CLAUSE)
         return [replace(fact, is_first=False) if n else fact for n, fact in enumerate(found)]
 

@@ -19,7 +19,7 @@ _ANONYMOUS = word_set(
     "element component instance attribute property context configuration definition description header "
     "record routine structure loop check query node group set pattern range comment reference side part "
     "point position location installation connection interface archive image layer selection solution "
-    "documentation detail visibility count impact system "
+    "chance match concept series search load computer documentation detail visibility count impact system "
     "work use ability need choice question link tag label device driver patch build index input"
 )
 _BROUGHT_UP = word_set(
@@ -33,11 +33,19 @@ _TOOLS = word_set(
     "command option flag function method parameter setting button key switch tool utility script directive "
     "module argument tab menu checkbox field icon decorator extension program plugin dialog panel valve knob"
 )
+_COUNTABLE = _TOOLS | word_set(
+    "file type directory path amount overview name value list number string variable folder account window "
+    "package version message server user request example result object link line page device reporter image "
+    "header handler service instance address response class application client connection table column "
+    "route structure"
+)
+_BARE_NOUN = re.compile("(?:^|(?<=[VZITUB,]))[JE]{0,2}[NPC]{0,3}N(?![NSPC#&G,])")
 # Names that writers make up for an example.
 _PLACEHOLDER = re.compile(
     r"(?i:\b(?:foo|bar|baz|spam|hello|example|modname|dummy|xyz|your\w+)(?:\b|_)|^[`\"“]my)"
     r"|^(?:[A-HJ-Z]|NN+|XX+)$|^[`\"“](?:[a-z]|VAR)[`\"”]$"
 )
+_ABSTRACT = re.compile(r"\w{4}(?:[ae]nce|ism|ity|ness)$")
 _DEFINITE = re.compile("D(?:R?[JEG#]|[NSPC]){0,4}[NSPC]")
 
 
@@ -49,6 +57,17 @@ def has_placeholder(words: Phrase) -> bool:
     return any(
         tag in "PC" and _PLACEHOLDER.search(token.strip())
         for token, tag in zip(words.tokens, words.tags, strict=True)
+    )
+
+
+def lacks_article(words: Phrase) -> bool:
+    """Notes leave articles out, and so do some writers: "if handler returns"."""
+    return any(
+        words.words[noun.end() - 1] in _COUNTABLE
+        and words.words[max(0, noun.start() - 1)] not in ("by", "per", "as", "of")
+        and words.words[noun.end() : noun.end() + 1] != ("by",)
+        and not any("'" in word for word in words.words[noun.start() : noun.end()])
+        for noun in _BARE_NOUN.finditer(words.tags)
     )
 
 
@@ -77,6 +96,7 @@ def is_particular(subject: Phrase) -> bool:
 
 def leans_on_context(question: Phrase) -> bool:
     """Like "How can I create the file?", or "How do I place the three footprints?"."""
+    is_said = len([noun for noun in _nouns(question) if noun not in _ANONYMOUS]) >= 2
     for found in _DEFINITE.finditer(question.tags):
         thing, after = question[found.start() : found.end()], question[found.end() :]
         is_narrowed = after.first in ("of", "for", "that", "which", "in") or after.tags[:1] in ("C", "P")
@@ -87,20 +107,16 @@ def leans_on_context(question: Phrase) -> bool:
             continue
         if _is_brought_up(thing) and after.first != "of":
             return True
-        if _ANONYMOUS.issuperset(_nouns(thing)) and not has_name(question) and not _is_said(question, thing):
+        if _ANONYMOUS.issuperset(_nouns(thing)) and not has_name(question) and not is_said and len(thing) < 4:
             return True
     return False
 
 
-def _is_said(question: Phrase, thing: Phrase) -> bool:
-    """Whether the rest of the question names enough to tell which thing is meant."""
-    return len([noun for noun in _nouns(question) if noun not in _ANONYMOUS]) >= 2 or len(_nouns(thing)) > 1
-
-
 def is_about_anything(question: Phrase) -> bool:
-    """Like "How do I submit changes?": one general noun, which a whole manual could answer."""
+    """Like "How do I improve performance?", which any manual could answer."""
     nouns = _nouns(question)
-    return len(nouns) < 2 and _ANONYMOUS.issuperset(nouns) and len(question) < 8
+    is_general = all(noun in _ANONYMOUS or _ABSTRACT.search(noun) for noun in nouns)
+    return is_general and len(nouns) < 3 and not re.search("[PC#]|[NS]G|G[DN]", question.tags)
 
 
 def _is_brought_up(thing: Phrase) -> bool:
