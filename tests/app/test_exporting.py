@@ -230,6 +230,13 @@ def test_rows_that_a_format_cant_hold_or_a_trainer_would_cut_are_counted(project
     assert "1 pair left out: the turns don't alternate" in card and "would cut 1 row before" in card
 
 
+@pytest.mark.parametrize("format", ["trl-dpo", "trl-kto"])
+def test_the_card_says_how_to_train_without_a_gpu(project, tmp_path, format):
+    load(project, [row(1)])
+    export(project, tmp_path / "out", format)
+    assert "use_cpu=True, bf16=False" in (tmp_path / "out/README.md").read_text()
+
+
 def test_an_export_never_touches_a_users_files_or_leaves_a_folder_when_it_fails(project, tmp_path):
     with pytest.raises(UserError, match="no approved pair"):
         export(project, tmp_path / "out")
