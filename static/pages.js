@@ -2,7 +2,10 @@
 "use strict";
 
 // On a phone the tabs scroll sideways, and the current one may be out of sight.
-document.querySelector(".top [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
+// Only the tabs are scrolled, since the page may have opened at a passage.
+for (const tab of document.querySelectorAll(".top nav [aria-current]")) {
+  tab.parentElement.scrollLeft += tab.getBoundingClientRect().x + (tab.offsetWidth - innerWidth) / 2;
+}
 
 document.addEventListener("change", ({ target }) => {
   const form = target.form;
