@@ -20,7 +20,7 @@ from preference.core.errors import UserError
 from preference.core.policy import Policy
 from preference.core.prompts import question_of
 from preference.core.schemas import Defect, GeneratedPreferenceCandidate, Message
-from preference.core.shelves import Batch, Order, SourceSpan, apportion
+from preference.core.shelves import FULL, Batch, Order, SourceSpan, apportion
 from preference.core.spans import SpanKind
 from preference.core.splits import SPLITS
 from preference.database import writing
@@ -125,7 +125,8 @@ def why_short(run: Run, made: int) -> str:
     }
     if causes := Counter(skipped).most_common(2):
         message += f". Most often: {'; '.join(cause for cause, _ in causes)}"
-    more = "Add documents or raise pairs_per_span" if made else "Add documents with full sentences"
+    is_capped = any(cause == FULL for cause, _ in causes)
+    more = "Add documents or raise pairs_per_span" if is_capped else "Add documents with full sentences"
     return f"{message}. {more}{'' if run.model else ', or use a model, which can ask more of the same text'}."
 
 

@@ -9,6 +9,8 @@ from preference.core.policy import Policy
 from preference.core.schemas import GeneratedPreferenceCandidate
 from preference.core.spans import SpanKind
 
+FULL = "the span has as many pairs as the policy allows"
+
 
 @dataclass(frozen=True, slots=True)
 class SourceSpan:

@@ -63,6 +63,8 @@ def test_a_sentence_gives_the_question_a_person_would_ask(text, question):
         "The results are shown in Table 3.",
         "The files stored in the cache.",
         "Use it to drain the tank.",
+        "| job_id | Job number |\n|---|---|\n| user_name | Login name |",
+        "- `Set-Job`: Sets printer or class information.",
         "To create the file, run the setup wizard.",
         "Suppose that you own a shop. The till is emptied every three hours.",
         "`del foo.size` removes an attribute from the object.",

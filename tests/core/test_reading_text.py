@@ -212,3 +212,12 @@ def test_spans_are_ordered_slices_of_the_text(pieces, suffix):
         assert end <= span.start < span.end
         assert document.text[span.start : span.end] == span.text == span.text.strip()
         end = span.end
+
+
+def test_a_table_without_a_header_row_is_read_as_a_list():
+    rows = {"Net weight": "32 kg", "Supply voltage:": "230 V", "Cable length": "3 m"}
+    cells = "".join(f"<tr><th>{name}</th><td>{value}</td></tr>" for name, value in rows.items())
+    page = f"<h1>Pump</h1><p>The pump is rated for use in homes and on small farms.</p><table>{cells}</table>"
+    text = "\n".join(texts(page, "pump.html"))
+    assert "- Net weight: 32 kg\n- Supply voltage: 230 V" in text
+    assert "|" not in text

@@ -195,7 +195,7 @@ class _Walk:
         elif element.tag == "table" and not element.xpath(".//table|.//h1|.//h2|.//h3|.//pre"):
             caption = "".join(_text_of(caption) for caption in element.findall("caption"))
             if sum(map(_size, element.iterfind(".//a[@href]"))) <= 0.7 * _size(element):
-                self.blocks.append(Block(Kind.TABLE, caption, rows=_rows(element)))
+                self.blocks += _table(element, caption, place)
         else:
             self.container(element, place)
 
@@ -242,6 +242,14 @@ def _is_warning(element: Any) -> bool:
     )
     label = LABEL.match(_text_of(opening[0] if opening else element))
     return bool(label and label["warning"] and label["bare"] is None)
+
+
+def _table(table: Any, caption: str, place: _Place) -> list[Block]:
+    """One whose every row is a heading and a value has no header row, and reads as a list."""
+    if table.xpath(".//tr[not(count(*) = 2 and *[1][self::th] and *[2][self::td])]"):
+        return [Block(Kind.TABLE, caption, rows=_rows(table))]
+    entries = (": ".join(cell.rstrip(": ") for cell in row if cell) for row in _rows(table))
+    return [Block(Kind.ITEM, entry, place.depth + 1) for entry in entries]
 
 
 def _rows(table: Any) -> list[list[str]]:

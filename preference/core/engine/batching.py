@@ -12,9 +12,7 @@ from preference.core.negatives.distractors import PASSAGE_TOKENS, ShelfIndex
 from preference.core.negatives.scene import NOT_ENGLISH, Draft, Found, Scene, Unfit
 from preference.core.negatives.table import ways_of
 from preference.core.schemas import Defect
-from preference.core.shelves import Batch, Order
-
-_FULL = "the span has as many pairs as the policy allows"
+from preference.core.shelves import FULL, Batch, Order
 
 
 def generate(order: Order) -> Batch:
@@ -107,7 +105,7 @@ class _Run:
     def _drafts(self, defect: Defect, attempt: Attempt) -> list[Draft]:
         found, cap = attempt.found, self.policy.pairs_per_span
         if self.load[found.position] >= cap:
-            raise Unfit(_FULL)
+            raise Unfit(FULL)
 
         def is_free(other: Found) -> bool:
             return self.load[other.position] < cap and not self._is_used(attempt._replace(found=other))
@@ -117,7 +115,7 @@ class _Run:
         )
         drafts = attempt.way.make(scene)
         if any(self.load[n] + count > cap for n, count in Counter(map(charged_span, drafts)).items()):
-            raise Unfit(_FULL)
+            raise Unfit(FULL)
         if not all(scene.is_even(draft.chosen, draft.rejected) for draft in drafts):
             raise Unfit("the two answers would differ too much in length")
         if _gist(drafts[0]) in self.gists:
@@ -154,7 +152,7 @@ class _Run:
         for (position, defect), causes in self.misfits.items():
             if (position, defect) not in self.carried:
                 cause = min(causes)[1]
-                self.batch.skipped[cause if cause in (_FULL, NOT_ENGLISH) else f"{defect}: {cause}"] += 1
+                self.batch.skipped[cause if cause in (FULL, NOT_ENGLISH) else f"{defect}: {cause}"] += 1
         # Until the shelf runs out, spans without questions are no news, and finding them all takes time.
         for position, span in enumerate(self.order.shelf) if self.batch.exhausted else ():
             if self.index.sizes[position] > PASSAGE_TOKENS:

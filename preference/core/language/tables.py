@@ -6,6 +6,7 @@ from typing import NamedTuple
 from preference.core.language.units import UNITS
 
 _UNIT_IN_HEADER = re.compile(r" ?[(\[]([^()\[\]]{1,12})[)\]]$")
+_DATA = re.compile(r"^[`\d]|\w_\w")
 _BARE_NUMBER = re.compile(r"-?[\d.,]+")
 
 
@@ -27,6 +28,8 @@ def table_rows(text: str) -> list[list[str]]:
 
 def cells_of(text: str) -> list[Cell]:
     header, *rows = table_rows(text) or [[]]
+    if header and _DATA.search(header[0]):
+        return []  # the table has no header
     cells = []
     for row in rows:
         if len(row) != len(header) or not row[0]:

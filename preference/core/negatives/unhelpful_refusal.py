@@ -1,5 +1,7 @@
 """Declining although a passage answers. In the counterweight none does, and the same refusal wins."""
 
+import re
+
 from preference.core.language.questions.facts import Role
 from preference.core.language.questions.phrasing import to_asker
 from preference.core.negatives.scene import Draft, Scene, Stage, Unfit, Way, may_answer
@@ -44,11 +46,15 @@ def needless_refusal(scene: Scene) -> list[Draft]:
     if refusal is None:
         raise Unfit("no refusal has the answer's length")
 
+    topic = max(sorted(fact.asked), key=len, default="").strip("`")[:6].lower()
+
     def is_silent(position: int) -> bool:
         passage = scene.index.passages[position]
         return (
             not may_answer(passage, fact, _UNRELATED)
             and passage.share_of(fact.terms - fact.asked) <= _UNRELATED
+            # An example in code may answer with none of the question's words on its own.
+            and not any(topic in code.lower() for code in re.findall("`[^`]+`", passage.text))
             # A sentence about the same thing may answer in other words.
             and all(len(fact.asked & statement.terms) <= 1 for statement in passage.statements)
         )

@@ -25,7 +25,7 @@ from preference.core.negatives.balance import Balance
 from preference.core.negatives.distractors import ShelfIndex
 from preference.core.negatives.scene import Draft, Unfit
 from preference.core.schemas import Defect
-from preference.core.shelves import Batch, Order
+from preference.core.shelves import FULL, Batch, Order
 
 # A model that gives nothing usable this many times in a row is not paid for more.
 PATIENCE = 25
@@ -155,7 +155,7 @@ class _Writing:
         if first.defect != task.defect and self.stand_ins[first.defect] >= _STAND_INS * self.order.count:
             return "the defect has stood in for others often enough"
         if any(self.load[n] + count > self.order.policy.pairs_per_span for n, count in charged.items()):
-            return "the span has as many pairs as the policy allows"
+            return FULL
         own = Balance()
         own.record(first.chosen, first.rejected)
         if len(drafts) == 1 and own.lead("not") < 0 and self.balance.lead("not") < 0:

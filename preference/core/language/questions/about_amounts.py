@@ -66,7 +66,7 @@ def _counted_subject(clause: Clause) -> Iterator[Question]:
 
 
 def _is_count(things: Phrase) -> bool:
-    return not things.has(_UNCOUNTED) and not _CODE_NUMBER.fullmatch(things.first.upper())
+    return not things.has(_UNCOUNTED | {"zero"}) and not _CODE_NUMBER.fullmatch(things.first.upper())
 
 
 def _figure(clause: Clause, before: Phrase, value: Value, after: Phrase) -> Iterator[Question]:

@@ -68,6 +68,7 @@ def about_command(clause: Clause) -> Iterator[Question]:
     is_pointer |= clause.verb == "return" and clause.rest.first != "to"
     is_idle = clause.verb in _NOT_AN_ORDER and not (clause.verb == "consider" and is_useful and clause.opener)
     lacks_object = clause.verb in ("set", "define", "pass") and clause.rest.first in ("to", "as")
+    lacks_object |= clause.verb == "set" and clause.rest.first == "it"
     if is_idle or is_pointer or lacks_object or clause.rest.tags in ("", "p"):
         return
     if clause.is_negative:
@@ -141,7 +142,7 @@ def _by_opener(clause: Clause) -> Iterator[Question]:
         and (clause.verb in ("use", "try", "consider") or clause.rest.tags.startswith(("C", "IC")))
         and not re.search("TV|IG", clause.rest.tags)
         and not re.search("W|&.*&|TV", opener.tags)
-        and (not opener.has({"more"}) or "N" in opener.tags)
+        and (not opener.has({"more"}) or ("N" in opener.tags and not opener.has({"information"})))
     ):
         yield question(f"what should I use {opener}", f"what to use {opener}", Role.THING, clause.rest)
 

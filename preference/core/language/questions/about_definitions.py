@@ -20,7 +20,7 @@ _VAGUE = word_set(
 _OPINION = word_set(
     "example same only most bit lot little important good bad great best common popular problem issue idea "
     "matter exception first last result winner hack key parent helpful handy useful so separate "
-    "fancier default"
+    "fancier default candidate"
 )
 # These need an "of": a successor of what?
 _RELATIVE = word_set("descendant successor variant alternative fork replacement subset current recommended")
@@ -83,7 +83,7 @@ def _defines(clause: Clause) -> bool:
     subject, rest = clause.subject, clause.rest
     is_name = set(subject.tags) <= set("PC") or (subject.first in ("the", "a", "an") and len(subject) > 2)
     is_kind = set(subject.tags) <= set("DJNSGP") and subject.first != "the"
-    is_kind &= subject.tags != "N" or "W" in rest.tags
+    is_kind &= subject.tags != "N"
     is_noun = rest.first in ("a", "an", "the") or (clause.is_plural and re.match("[JGNP]*S", rest.tags))
     is_lumped = clause.is_plural and rest.first in ("a", "an") and "S" not in rest.tags[:5]
     is_term = subject.first in ("a", "an") or subject.tags in ("S", "DP")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Set
 from itertools import pairwise
 
 from preference.core.language.clauses import NOUN_PHRASE
-from preference.core.language.lexicon import is_common_word, word_set
+from preference.core.language.lexicon import is_common_word, readings, word_set
 from preference.core.language.parsing import main_clause
 from preference.core.language.questions.facts import Fact, Question, Role
 from preference.core.language.questions.phrasing import how_to, question, sentence, spaced
@@ -168,6 +168,8 @@ def _is_activity(words: Phrase) -> bool:
     """Like "network debugging", or "moving data between files"."""
     head = words[: len(words.tags.partition("I")[0])]
     is_named = re.fullmatch("[JNSPG]{1,4}(?:&[JNSPG]{1,3})?", head.tags) and _ACTIVITY.search(str(head))
+    if words.first.endswith("s") and "verb" in readings(words.first):
+        return False  # "Sets printer information" is a sentence
     is_doing = words.first.endswith("ing") and re.fullmatch("[GN][JN]*S", head.tags)
     return (
         bool(is_named or is_doing)
@@ -179,7 +181,11 @@ def _is_activity(words: Phrase) -> bool:
 
 def _is_goal(goal: Phrase) -> bool:
     """Nouns in a row, as in "file integrity checker", can pass for a command."""
-    is_odd = re.search("[,p]|^V&N(?![SD])|^V[TU]|W.*V$", goal.tags) or goal.words[1:2] in (("as",), ("into",))
+    is_odd = (
+        re.search("[,p]|^V&N(?![SD])|^V[TU]|W.*V$", goal.tags)
+        or goal.words[1:2] in (("as",), ("into",))
+        or goal.first == "use"
+    )
     return len(goal) > 2 and bool(re.search("[DSC]", goal.tags)) and not is_odd
 
 
@@ -209,7 +215,7 @@ def _action(step: str, names: Set[str]) -> str:
     clause = main_clause(step, names)
     if not clause or not clause.is_command or clause.opener or clause.verbs.tags != "V":
         return ""
-    is_plain = 0 < len(clause.rest) <= 9 and not re.search("[,pUW]|^&", clause.rest.tags)
+    is_plain = 1 < len(clause.rest) <= 9 and not re.search("[,pUW]|^&", clause.rest.tags)
     is_plain &= not _ANY_DIALOG.search(clause.main)
     # "Activate original image" is a note, which reads badly inside a sentence.
     is_plain &= not re.search("(?:^|I)[JP]{1,2}N(?![NSPC])", clause.rest.tags)

@@ -70,8 +70,8 @@ def _denial(clause: Clause) -> Iterator[Question]:
         (clause.is_passive or verbs.first == "should") and verbs.tags[0] == "M" and rest.tags[:1] != "J"
     )
     is_lacking = verbs.tags[0] == "O" and clause.verb in _DENIED and len(rest) > 1
-    is_property = verbs.tags in ("BX", "B") and re.fullmatch("J(?:I[DJNSPC]+)?", rest.tags)
-    is_property = is_property and (len(rest) > 1 or rest.first.endswith(("able", "ible", "proof")))
+    is_property = verbs.tags in ("BX", "B") and bool(re.fullmatch("J(?:I[DJNSPC]+)?", rest.tags))
+    is_property &= len(rest) > 1 or rest.first.endswith(("able", "ible", "proof"))
     if (is_ruled_out or is_lacking or is_property) and len(subject + rest) <= _LONGEST_DENIAL:
         yield yes_or_no(clause)
 
@@ -127,7 +127,7 @@ def _preposition(clause: Clause) -> Iterator[Question]:
 def _is_place(rest: Phrase) -> bool:
     is_definite = rest[1:2].has({"the", "your"}) or rest.tags[1] == "C" or "/" in rest.words[1]
     is_inside = rest.first in ("in", "on", "at", "under", "inside") and is_definite
-    return is_inside and not is_date(rest) and not rest[:4].has(_NO_PLACE)
+    return is_inside and not is_date(rest) and not rest[:6].has(_NO_PLACE)
 
 
 def _place(clause: Clause) -> Iterator[Question]:
@@ -170,7 +170,7 @@ def _complement(clause: Clause) -> Iterator[Question]:
     subject, rest = clause.subject, clause.rest
     verbs = _REPORTING if rest.first == "that" else _WONDERING if rest.first in _WH else ()
     is_labelled = subject.tags in ("C", "CN") or subject.first[0] in '"“' or subject.first == "the"
-    is_labelled &= not subject.has({"tutorial", "section", "chapter", "documentation", "guide"})
+    is_labelled &= not subject.has({"default", "tutorial", "section", "chapter", "documentation", "guide"})
     # A tool that controls something is asked what it does.
     is_labelled &= (
         has_name(subject) if rest.first == "that" else not is_tool(subject) and "I" not in subject.tags

@@ -34,7 +34,7 @@ _PRAISE = word_set(
     "helpful useful handy classic convenient powerful nice great interesting usual broadest particularly "
     "especially really very quite vastly ever further conceivably precisely simply nicely actually "
     "currently lot various many just somehow considerably rather fairly something everything "
-    "anything either latest reasonable certain stuff well"
+    "anything either latest reasonable appropriate certain stuff well"
 )
 _ASKING_WORDS = re.compile(r"how many|\w+ for \?")
 _PRAISING = re.compile(

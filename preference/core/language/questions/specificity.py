@@ -19,7 +19,7 @@ _ANONYMOUS = word_set(
     "element component instance attribute property context configuration definition description header "
     "record routine structure loop check query node group set pattern range comment reference side part "
     "point position location installation connection interface archive image layer selection solution "
-    "chance match concept series search load computer documentation detail visibility count impact system "
+    "byte button server chance match concept series search load computer documentation detail visibility count impact system "
     "work use ability need choice question link tag label device driver patch build index input"
 )
 _BROUGHT_UP = word_set(
@@ -37,7 +37,7 @@ _COUNTABLE = _TOOLS | word_set(
     "file type directory path amount overview name value list number string variable folder account window "
     "package version message server user request example result object link line page device reporter image "
     "header handler service instance address response class application client connection table column "
-    "route structure"
+    "route structure timer destination filter"
 )
 _BARE_NOUN = re.compile("(?:^|(?<=[VZITUB,]))[JE]{0,2}[NPC]{0,3}N(?![NSPC#&G,])")
 # Names that writers make up for an example.
@@ -75,7 +75,7 @@ def is_tool(subject: Phrase) -> bool:
     """Something with a name that a reader works with, such as "the `--force` option"."""
     if re.fullmatch("D[CP]{1,4}N{1,2}|D[JN]{1,2}C", subject.tags):
         return subject.first == "the" and subject.has(_TOOLS)
-    return subject.tags == "C"
+    return subject.tags == "C" and " = " not in subject.first
 
 
 def is_product(subject: Phrase) -> bool:
