@@ -10,16 +10,16 @@ _ANONYMOUS = word_set(
     "idea request command option function method notification message line text api tool value default "
     "result output program file code error test script argument parameter list column number constructor "
     "name object class variable string call directive rule process operation action setting feature "
-    "information data type format case change problem goal purpose intent reason rest content info "
-    "flag field entry item page section module package block expression statement syntax effect response "
-    "dialog window view report endpoint counter rate reverse specification facility answer usage caller "
-    "table row cost boot target source version implementation algorithm approach mechanism technique way "
-    "thing task job step issue situation behavior behaviour exception event handler path directory folder "
-    "url key flow condition limit size order level mode state status user client application project "
-    "element component instance attribute property context configuration definition description header "
-    "record routine structure loop check query node group set pattern range comment reference side part "
-    "point position location installation connection interface archive image layer selection solution "
-    "byte button server chance match concept series search load computer documentation detail visibility count impact system "
+    "information data type format case change problem goal purpose intent reason rest content info flag "
+    "field entry item page section module package block expression statement syntax effect response dialog "
+    "window view report endpoint counter rate reverse specification facility answer usage caller table row "
+    "cost boot target source version implementation algorithm approach mechanism technique way thing task "
+    "job step issue situation behavior behaviour exception event handler path directory folder url key flow "
+    "condition limit size order level mode state status user client application project element component "
+    "instance attribute property context configuration definition description header record routine "
+    "structure loop check query node group set pattern range comment reference side part point position "
+    "location installation connection interface archive image layer selection solution byte button server "
+    "chance match concept series search load computer documentation detail visibility count impact system "
     "work use ability need choice question link tag label device driver patch build index input"
 )
 _BROUGHT_UP = word_set(
@@ -31,7 +31,8 @@ _BROUGHT_UP = word_set(
 _QUANTIFYING = word_set("all most some many each every any both no several few possible different")
 _TOOLS = word_set(
     "command option flag function method parameter setting button key switch tool utility script directive "
-    "module argument tab menu checkbox field icon decorator extension program plugin dialog panel valve knob"
+    "module argument tab menu checkbox field icon decorator extension program plugin dialog panel valve "
+    "knob"
 )
 _COUNTABLE = _TOOLS | word_set(
     "file type directory path amount overview name value list number string variable folder account window "
