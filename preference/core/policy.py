@@ -19,7 +19,7 @@ class Policy(BaseModel):
     defects: dict[Defect, Weight] = dict.fromkeys(Defect, 1.0) | {Defect.SUBTLE_FACTUAL_ERROR: 2.0}
     closed_book: bool = False
     system_prompt: str = Field("", max_length=10_000)
-    pairs_per_span: int = Field(36, ge=1, le=100)
+    pairs_per_span: int = Field(40, ge=1, le=100)
     length_ratio_min: float = Field(0.80, ge=0, le=1)
     length_ratio_max: float = Field(1.25, ge=1)
     artifact_resistance_floor: Share = 0.75

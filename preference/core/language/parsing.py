@@ -40,7 +40,7 @@ _NEXT_CLAUSE = (
 )
 _TAIL = re.compile(rf";|,&?W|,U|(?<!G),G|,I[WG]|,R?E[IT]|{_PREDICATE}|{_NEXT_CLAUSE}")
 _NEXT_STEP = re.compile(",&R?V")
-_GOES_ON = re.compile(",?&R?[MBHOVZE]|;R?[GV]")
+_GOES_ON = re.compile(",?&R?[MBHOVZE]|;R?[GV]|,?&[DQp]")
 _TAIL_WORDS = word_set(
     "but so as with e.g i.e especially particularly not then thus often usually typically even for "
     "depending rather however"

@@ -107,6 +107,7 @@ def _value_in_question(scene: Scene) -> tuple[str, str, _Swap]:
         and not clause.is_negative
         and not re.search("[,Wp&]", clause.rest.tags)
         and not clause.verbs.has(_HEDGES)
+        and fact.question.role is not Role.DEFINITION
     ):
         question = yes_or_no(clause).direct
     else:
@@ -194,6 +195,8 @@ def wrong_polarity(scene: Scene) -> list[Draft]:
         or not (opposite := turned(clause))
     ):
         raise Unfit("the sentence makes no plain question for yes or no")
+    if fact.question.role is Role.DEFINITION:
+        raise Unfit("the question would hold the whole answer")
     if not clause.is_negative and scene.balance.lead("not") <= 0:
         raise Unfit("a negation is added only as often as one is removed")
     stage = scene.stage([scene.home])

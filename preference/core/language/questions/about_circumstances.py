@@ -9,7 +9,7 @@ from preference.core.language.clauses import Clause
 from preference.core.language.lexicon import word_set
 from preference.core.language.questions.facts import Question, Role
 from preference.core.language.questions.phrasing import how_to, in_active, inverted, is_complete, question
-from preference.core.language.questions.specificity import has_name, is_particular
+from preference.core.language.questions.specificity import has_name, is_about_anything, is_particular
 from preference.core.language.tagging import Phrase
 
 # After these, "to" belongs to the verb or noun and states no purpose: "allow X to run", "a way to run".
@@ -107,6 +107,7 @@ def outcome(clause: Clause) -> Iterator[Question]:
     is_event &= len(opener) <= _LONGEST_CONDITION and not re.search("O[VH]$|pO[VH]|[,W]|U.*U", opener.tags)
     is_event &= not opener.has({"was", "were", "had"}) and not re.search("BG|^Up[BH]", opener.tags)
     is_event &= clause.subject.first != "the" or is_particular(clause.subject)
+    is_event &= not is_about_anything(opener) and opener.tags[1:2] != "N"
     # A long condition about nothing in particular is one step of an explanation.
     is_event &= bool(re.search("[PC#]|^UDN+Z$|^UDN+BE$", opener.tags) or TROUBLE.search(str(opener)))
     is_event &= not opener.has({"no", "any", "some", "both"}) and not re.search("&[DN]", opener.tags)

@@ -142,6 +142,8 @@ def _by_opener(clause: Clause) -> Iterator[Question]:
         and (clause.verb in ("use", "try", "consider") or clause.rest.tags.startswith(("C", "IC")))
         and not re.search("TV|IG", clause.rest.tags)
         and not re.search("W|&.*&|TV", opener.tags)
+        and not opener.has({"use", "kinds"})
+        and clause.verb != "see"
         and (not opener.has({"more"}) or ("N" in opener.tags and not opener.has({"information"})))
     ):
         yield question(f"what should I use {opener}", f"what to use {opener}", Role.THING, clause.rest)
@@ -167,6 +169,8 @@ def _by_purpose(clause: Clause) -> Iterator[Question]:
         ):
             direct = f"what {'can' if clause.verb == 'see' else 'should'} I use {aim}"
             indirect = f"what to use {aim}"
+            if rest.first.startswith("`man "):
+                direct, indirect = f"where can I look {aim}", f"where to look {aim}"
             yield question(direct, indirect, Role.THING, rest[: found.end(1)], clause.opener)
 
 

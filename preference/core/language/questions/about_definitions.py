@@ -20,7 +20,7 @@ _VAGUE = word_set(
 _OPINION = word_set(
     "example same only most bit lot little important good bad great best common popular problem issue idea "
     "matter exception first last result winner hack key parent helpful handy useful so separate "
-    "fancier default candidate"
+    "fancier default candidate special-case"
 )
 # These need an "of": a successor of what?
 _RELATIVE = word_set("descendant successor variant alternative fork replacement subset current recommended")
@@ -103,6 +103,8 @@ def _defines(clause: Clause) -> bool:
         )
         and not (subject[:3] + rest[:4]).has(_OPINION)
         and "&R" not in rest.tags
+        and rest.words[-1] != "only"
+        and not any(usual_tag(word) == "JJR" for word in rest.words[:2])
         and (not rest[:4].has(_RELATIVE) or rest[:5].has({"of", "to", "for"}))
     )
 

@@ -173,6 +173,7 @@ def _is_activity(words: Phrase) -> bool:
     is_doing = words.first.endswith("ing") and re.fullmatch("[GN][JN]*S", head.tags)
     return (
         bool(is_named or is_doing)
+        and not words.has({"by"})
         and not re.search("[,UWp?]", words.tags)
         and "I" not in words.tags[len(head) + 1 :]
         and not words.has({"for"})
@@ -182,7 +183,7 @@ def _is_activity(words: Phrase) -> bool:
 def _is_goal(goal: Phrase) -> bool:
     """Nouns in a row, as in "file integrity checker", can pass for a command."""
     is_odd = (
-        re.search("[,p]|^V&N(?![SD])|^V[TU]|W.*V$", goal.tags)
+        re.search("[,p]|^VNN|^V&N(?![SD])|^V[TU]|W.*V$", goal.tags)
         or goal.words[1:2] in (("as",), ("into",))
         or goal.first == "use"
     )

@@ -199,6 +199,7 @@ def _object(clause: Clause) -> Iterator[Question]:
     is_broad |= (subject.tags in ("DP", "DN", "DS") and clause.verb != "cover") or "/" in str(
         subject
     ).replace("`/", "")
+    is_broad |= clause.verb in ("require", "need") and not has_name(subject + rest)
     is_broad |= subject.first in ("a", "an", "your") and clause.verb not in ("mean", "indicate")
     if not (goes_on or is_vague or is_broad):
         yield inverted(clause, "what", "", Role.THING, rest)

@@ -81,6 +81,8 @@ def _is_stilted(fact: Fact) -> bool:
     is_open = is_about_anything(words) and ("`" not in fact.answer or words.has(_DOING_ANYTHING))
     is_bare = not (fact.steps or fact.cell) and (leans_on_context(words) or is_open)
     is_bare &= fact.question.role is not Role.DEFINITION
+    # A reader needs some words of their own; one who repeats a long sentence is reading it out.
+    is_bare |= bool(re.search("U.*U|W.*[UW]|[NS]E[IT].*[IT].*J", words.tags[1:])) and not is_precaution
     return praises or is_bare or has_placeholder(words) or fact.asked <= _GENERIC or len(words) > longest
 
 

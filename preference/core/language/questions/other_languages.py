@@ -28,7 +28,7 @@ _CHINESE_USE = re.compile(
 )
 _CHINESE_TOOL = re.compile(r"(命令|工具|选项|参数|函数|按钮)?(?=可以|能|用于|用来|可用于|会)")
 # Words that point outside the sentence.
-_CHINESE_LINK = re.compile("这|它|其|该|此|上述|以下|下面|如下|也|还|但|而|另|例如|比如|：|；|我|^并|同样")
+_CHINESE_LINK = re.compile("这|它|其|该|此|上述|以下|下面|如下|也|还|但|而|另|例如|比如|：|；|我|你|^并|同样")
 _FEWEST_CHINESE_TOKENS = 9
 
 

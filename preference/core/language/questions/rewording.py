@@ -48,6 +48,7 @@ def _with_numbers_respelled(text: str, rng: random.Random) -> str:
         counts = value.kind == "time" and len(value.unit) > 3 and value.text == f"{value.figure} {value.unit}"
         counts |= value.text == value.figure and bool(re.match(r" [a-z]+s\b", text[value.end :]))
         counts &= not text[: value.start].rstrip().rpartition(" ")[2][:1].isupper()  # "Form 5" is a name
+        counts &= not text[: value.start].endswith("the ")  # "the 2 ends" reads badly
         number = read_figure(value.figure) if counts and value.start else None
         if number and 1 < number <= 12 and rng.random() < 0.6 and (word := in_words(number)):
             figure = word if value.figure.isdigit() else f"{number:g}"
