@@ -108,6 +108,7 @@ def test_a_step_with_more_to_it_has_nothing_right_after_it():
     steps = "1. Close the inlet valve.{}\n2. Remove the filter bowl."
     assert asked(steps.format(""))
     assert not asked(steps.format(" Wait until the gauge drops."))
+    assert not asked("1. Close the inlet valve.\n2. Remove the bowl by hand (only).")
 
 
 def test_one_step_is_not_given_as_the_whole_way():

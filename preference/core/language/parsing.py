@@ -54,13 +54,13 @@ _INTRANSITIVE = word_set(
 )
 _COLLECTIVE = word_set("number majority lot couple variety range rest")
 # Without "(or more)" or "(unless it is locked)", a sentence says something else.
-_LIMITING_ASIDE = re.compile(r"\((?:or (?:more|less|fewer|later|newer|higher)|unless|except|only|not)\b")
+LIMITING_ASIDE = re.compile(r"\((?:or (?:more|less|fewer|later|newer|higher)|unless|except|only|not)\b")
 _MOST_WORDS = 36
 
 
 def main_clauses(sentence: str, names: Set[str] = frozenset()) -> Iterator[Clause]:
     """The first main clause, and those joined to it, for as long as they can be read."""
-    if _LIMITING_ASIDE.search(sentence):
+    if LIMITING_ASIDE.search(sentence):
         return
     sentence = plain_advice(without_links(without_asides(sentence))).rstrip(".!: ")
     sentence = _BARE_COMMAND.sub(r"\1, use \2", sentence)

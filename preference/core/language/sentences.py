@@ -95,7 +95,8 @@ def capitalised(text: str) -> str:
     """With a capital first letter, unless the first word is a name such as npm or iRobot."""
     first = text.partition(" ")[0].rstrip(",")
     is_plural = text.startswith(("s are ", "s have ", "s do ", "s can "), len(first) - 1) and first.isalpha()
-    plain = first.islower() and (is_plural or is_common_word(re.split("['’-]", first)[0]))
+    is_coined = first.isalpha() and first.endswith(("ity", "tion", "ment", "ness"))
+    plain = first.islower() and (is_plural or is_coined or is_common_word(re.split("['’-]", first)[0]))
     return text[0].upper() + text[1:] if plain else text
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from preference.core.language.clauses import NOUN_PHRASE
 from preference.core.language.lexicon import is_common_word, readings, word_set
-from preference.core.language.parsing import main_clause
+from preference.core.language.parsing import LIMITING_ASIDE, main_clause
 from preference.core.language.questions.facts import Fact, Question, Role
 from preference.core.language.questions.phrasing import how_to, question, sentence, spaced
 from preference.core.language.sentences import ITEM, replaced, without_asides
@@ -203,8 +203,14 @@ def numbered(text: str) -> Iterator[tuple[str, re.Match[str]]]:
 
 def step_facts(text: str, names: Set[str]) -> Iterator[Fact]:
     lone = {without_asides(line[item.end() :]).rstrip(".").lower() for line, item in numbered(text)}
+    limited = "\n".join(
+        without_asides(line).lower() for line, _ in numbered(text) if LIMITING_ASIDE.search(line)
+    )
     for steps in procedures(text):
-        actions = [_action(step, names) if steps.count(step) == 1 else "" for step in steps]
+        actions = [
+            _action(step, names) if steps.count(step) == 1 and step.lower() not in limited else ""
+            for step in steps
+        ]
         for (whole, step), (_, following) in pairwise(zip(steps, actions, strict=True)):
             # What follows a step comes right after it only if the step has nothing more to it.
             if step and following and step.lower() == whole.lower() and whole.lower() in lone:
