@@ -8,29 +8,26 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import groupby
 from math import ceil
-from typing import Any
 
 from django.contrib.auth.models import User
-from django.db.models import F
 from django.db.models.functions import Length
 
-from preference import bulk, intake, jobs, judging, runs, splits, tallies
+from preference import bulk, jobs, judging, runs, tallies
+from preference.batches import POSITIONS_A_JOB, store_batch
 from preference.core.digests import digest
 from preference.core.errors import UserError
 from preference.core.policy import Policy
-from preference.core.prompts import question_of
-from preference.core.schemas import Defect, GeneratedPreferenceCandidate, Message
+from preference.core.schemas import Defect
 from preference.core.shelves import FULL, Batch, Order, SourceSpan, apportion
 from preference.core.spans import SpanKind
 from preference.core.splits import SPLITS
 from preference.database import writing
 from preference.endpoints import rounds
 from preference.endpoints.choice import BUILT_IN, ModelChoice
-from preference.models import Evidence, Job, Pair, Project, Run, Span
+from preference.models import Job, Pair, Project, Run, Span
 
 SHELF_SPANS = 300
 PAIRS_A_JOB = 1000
-POSITIONS_A_JOB = 2**20  # each job numbers its pairs in a range of its own
 
 
 def start(
@@ -166,77 +163,3 @@ def batch_for(job: Job, order: Order) -> Batch:
     from preference.core import engine
 
     return rounds.written_by_model(job, order) if job.run.model else engine.generate(order)
-
-
-def store_batch(job: Job, batch: Batch) -> None:
-    run = job.run
-    drafts = [_draft(candidate) for candidate in batch.candidates]
-    with jobs.finishing(job):
-        live = Span.objects.filter(pk__in=job.payload["spans"], document__withdrawn=False)
-        spans = {pk: rest for pk, *rest in live.values_list("pk", "document_id", "source", "split")}
-        placed = _placed(run.project, batch, drafts, spans)
-        ids = intake.store(run, placed, job.payload["number"] * POSITIONS_A_JOB)
-        stored = [candidate for candidate in batch.candidates if candidate.key in ids]
-        _store_evidence(stored, ids)
-        runs.add_counts(run, "skipped", batch.skipped)
-        # Another shelf or an old version may have had the same text; later rounds ask something else.
-        if refused := [candidate.key for candidate in batch.candidates if candidate.key not in ids]:
-            run.report["refused_keys"] = [*run.report.get("refused_keys", []), *refused]
-        if batch.exhausted or not batch.candidates:
-            run.report["used_up"] = [*run.report.get("used_up", []), min(job.payload["spans"])]
-
-
-def _draft(candidate: GeneratedPreferenceCandidate) -> intake.Draft:
-    passages = [evidence.text for evidence in candidate.evidence]
-    *earlier, last = candidate.prompt_messages
-    question: Message = {"role": last["role"], "content": question_of(candidate.prompt_messages, passages)}
-    return intake.Draft(
-        identity=candidate.key,
-        prompt=[*earlier, question],
-        chosen=candidate.chosen_messages,
-        rejected=candidate.rejected_messages,
-        passages=passages,
-        open_book=question != last,
-        defect=candidate.rejected_defect.value,
-        margin=candidate.expected_preference_margin.value,
-        counterweight_of=candidate.counterweight_of,
-        note=candidate.generation_note,
-    )
-
-
-def _main_span(candidate: GeneratedPreferenceCandidate) -> int:
-    return next((e for e in candidate.evidence if not e.distractor), candidate.evidence[0]).span_id
-
-
-def _placed(
-    project: Project, batch: Batch, drafts: list[intake.Draft], spans: dict[int, list[Any]]
-) -> list[intake.Draft]:
-    """The drafts with their source and split, but for those that may not be stored, and their partners."""
-    # Without passages, two splits could be asked the same question.
-    keys = {
-        draft.identity: splits.text_key(draft.prompt[-1]["content"])
-        for draft in drafts
-        if not draft.open_book
-    }
-    dropped = set()
-    with splits.remembering(project, keys.values()) as (known, _):
-        for candidate, draft in zip(batch.candidates, drafts, strict=True):
-            if all(evidence.span_id in spans for evidence in candidate.evidence):
-                draft.document_id, draft.source, draft.split = spans[_main_span(candidate)]
-                if draft.open_book or known.setdefault(keys[draft.identity], draft.split) == draft.split:
-                    continue
-                batch.skipped["another split has the same question"] += 1
-            dropped |= {draft.identity, draft.counterweight_of} - {None}
-    return [draft for draft in drafts if not {draft.identity, draft.counterweight_of} & dropped]
-
-
-def _store_evidence(candidates: Sequence[GeneratedPreferenceCandidate], ids: dict[int, int]) -> None:
-    rows = [
-        (ids[candidate.key], evidence.span_id, number, evidence.distractor)
-        for candidate in candidates
-        for number, evidence in enumerate(candidate.evidence, 1)
-    ]
-    bulk.insert(Evidence, ("pair_id", "span_id", "number", "distractor"), rows)
-    made = Counter(map(_main_span, candidates))
-    for count in set(made.values()):
-        Span.objects.filter(pk__in=[pk for pk in made if made[pk] == count]).update(pairs=F("pairs") + count)
