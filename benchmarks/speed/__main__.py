@@ -65,7 +65,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds pairs/")
     parser.add_argument("--pairs", type=int, default=100_000)
-    parser.add_argument("--generate", type=int, default=2500)
+    parser.add_argument("--generate", type=int, default=2000)
     parser.add_argument("--environments", type=Path, default=Path.home() / ".cache/knovaryn-benchmarks")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:

@@ -44,6 +44,8 @@ def asked(text):
         ("Ada Lovelace was an English mathematician and writer.", "Who was Ada Lovelace?"),
         ("Hoover Dam is a concrete dam designed by John Savage.", "Who designed Hoover Dam?"),
         ("- `ab` or `wrk`: benchmarking web servers", "What can I use for benchmarking web servers?"),
+        ("IBM acquired Red Hat in 2019.", "Who acquired Red Hat in 2019?"),
+        ("Marie Curie was born in Warsaw, Poland.", "Where was Marie Curie born?"),
         (TABLE, "What is the rated power of T40?"),
         (
             "1. Close the inlet valve.\n2. Remove the bowl.",
@@ -63,6 +65,7 @@ def test_a_sentence_gives_the_question_a_person_would_ask(text, question):
         "The results are shown in Table 3.",
         "The files stored in the cache.",
         "Use it to drain the tank.",
+        "Cassini observed a series of cloud features nicknamed Pearls.",
         "| job_id | Job number |\n|---|---|\n| user_name | Login name |",
         "- `Set-Job`: Sets printer or class information.",
         "To create the file, run the setup wizard.",

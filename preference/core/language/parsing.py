@@ -17,7 +17,9 @@ _BEFORE_VERB = "(?=R?[MBHOVZE])"
 _SUBJECTS = (
     re.compile(rf"p{_BEFORE_VERB}|G?{_NP}(?:(?:[IT&]|JI){_NP}){{0,3}}?{_BEFORE_VERB}"),
     # "Files that end in X are", "Files stored in X are": a later verb shows that the first is no main one.
-    re.compile(rf"{_NP}(?:W[VZ]I?|WBE?I|R?[EG][IT]?){_NP}(?:[IT&]{_NP}){{0,2}}?(?=R?[MBHOZ])"),
+    re.compile(
+        rf"{_NP}(?:W[VZ]I?|WBE?I|R?G[IT]?|R?E(?:[IT]|(?![DQ]))){_NP}(?:[IT&]{_NP}){{0,2}}?(?=R?[MBHOZ])"
+    ),
 )
 _VERBS = re.compile(
     r"R?(?:M[XR]{0,2}(?:(?:H?b|H(?=R?E))(?:R?(?:E&E|[EG]))?|[VHO])|O[XR]{1,2}[VH]"

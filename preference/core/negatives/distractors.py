@@ -41,10 +41,14 @@ class ShelfIndex:
         self._roots = np.sqrt(20 + np.array(self.sizes))
         self._documents = np.array([span.document_id for span in shelf])
         self._similar: dict[int, list[int]] = {}
+        self._facts: dict[int, tuple[Fact, ...]] = {}
 
     def facts(self, position: int) -> tuple[Fact, ...]:
-        span = self.spans[position]
-        return facts_in(span.text, span.language, self._names.intersection(_CAPITALISED.findall(span.text)))
+        if position not in self._facts:
+            span = self.spans[position]
+            names = self._names.intersection(_CAPITALISED.findall(span.text))
+            self._facts[position] = facts_in(span.text, span.language, names)
+        return self._facts[position]
 
     @cached_property
     def _names(self) -> frozenset[str]:

@@ -134,7 +134,7 @@ def _count(clause: Clause, before: Phrase, value: Value, after: Phrase) -> Itera
         return
     where = after[things.end() :]
     # "Papers from arXiv" are not all papers.
-    narrowing = re.match("I[DQJNSPC]*[NSPC]", where.tags)
+    narrowing = re.match("I[DQJNSPC]*[NSPC](?![NSPC]*T)", where.tags)
     kept = where[: narrowing.end()] if narrowing and not before else ""
     yield inverted(clause, f"how many {after[: things.end()]}", spaced(before, kept), Role.VALUE, value.text)
 

@@ -1,15 +1,16 @@
-"""Questions for what something is, who someone is, and who made something."""
+"""Questions for what something is, who someone is, and who made or did something."""
 
 import re
 from collections.abc import Iterator
 
-from preference.core.language.clauses import Clause
+from preference.core.language.clauses import NOUN_PHRASE, Clause
 from preference.core.language.lexicon import base_form, usual_tag, word_set
 from preference.core.language.questions.about_amounts import is_date
 from preference.core.language.questions.facts import Question, Role
 from preference.core.language.questions.phrasing import inverted, question
 from preference.core.language.questions.specificity import has_name, is_particular
 from preference.core.language.tagging import Phrase
+from preference.core.language.values import find_values
 
 _VAGUE = word_set(
     "example way thing case reason result one part option approach problem idea point difference exception "
@@ -36,6 +37,8 @@ _MAKING = word_set(
     "write direct produce found create design develop invent compose build publish discover establish "
     "introduce maintain own manufacture launch"
 )
+_DEEDS = _MAKING | word_set("win buy purchase acquire defeat beat marry sign lead sue appoint succeed coin")
+_PLACED = word_set("bear die hold found locate base bury film")
 _DATED = _MAKING | word_set("release open form record bear incorporate complete")
 # "is a film directed by", with nothing between that the participle could belong to.
 _MADE = re.compile("D[JNPS#]{0,7}[NS],?R?(E)(?:&E)?(?=I)")
@@ -68,7 +71,7 @@ def about_identity(clause: Clause) -> Iterator[Question]:
 def _what_or_who(clause: Clause) -> str:
     """Empty where it could be either: an editor or a player may be a person or a program."""
     subject, rest = clause.subject, clause.rest
-    if not re.fullmatch("P{1,5}", subject.tags) or set(subject.words) & set(rest.words):
+    if not re.fullmatch("P[PN]{0,6}P|P", subject.tags) or set(subject.words) & set(rest.words):
         return "what"
     kind = rest[: len(re.split("[IWET]", rest.tags[2:])[0]) + 2]
     if kind.has(_PEOPLE) or any(map(_CALLING.match, kind.words)) or subject.has(_TITLES) or rest.has({"who"}):
@@ -132,6 +135,26 @@ def about_making(clause: Clause) -> Iterator[Question]:
                 Role.VALUE,
                 when[1:],
             )
+
+
+def about_deeds(clause: Clause) -> Iterator[Question]:
+    """Who did something that the sentence names, and where someone was born or something took place."""
+    subject, verbs, rest = clause.subject, clause.verbs, clause.rest
+    if not re.fullmatch("[JN]{0,2}P{1,4}", subject.tags) or clause.opener.tags[:1] in ("U", "T"):
+        return
+    deed = re.match(f"{NOUN_PHRASE}(?:I{NOUN_PHRASE}){{0,2}}(?=$|[,I])", rest.tags)
+    if verbs.tags == "E" and clause.verb in _DEEDS and deed:
+        done = rest[: deed.end()]
+        if has_name(done) and not done.has({"his", "her", "their", "its"}) and len(done) <= 10:
+            asking = f"who {verbs} {done}"
+            yield question(asking, asking, Role.SUBJECT, subject)
+    if clause.verb in _PLACED and (clause.is_passive or clause.verb == "die"):
+        for place in re.finditer("IP{1,3}(?:,P{1,3}){0,2}(?=$|[I,&])", rest.tags):
+            if rest.words[place.start()] == "in" and not find_values(
+                str(where := rest[slice(*place.span())])
+            ):
+                yield inverted(clause, "where", "", Role.PLACE, where)
+                return
 
 
 def _active(verb: str, participle: str) -> str:

@@ -7,7 +7,7 @@ from preference.core.language.clauses import NOUN_PHRASE, Clause
 from preference.core.language.lexicon import word_set
 from preference.core.language.questions import about_circumstances as circumstances
 from preference.core.language.questions.about_amounts import about_amounts, is_date
-from preference.core.language.questions.about_definitions import about_identity, about_making
+from preference.core.language.questions.about_definitions import about_deeds, about_identity, about_making
 from preference.core.language.questions.about_subjects import about_harm, about_tool
 from preference.core.language.questions.facts import Question, Role
 from preference.core.language.questions.phrasing import how_to, inverted, question, yes_or_no
@@ -51,7 +51,14 @@ def about_statement(clause: Clause) -> Iterator[Question]:
         yield from circumstances.reason(clause)
         yield from _denial(clause)
     else:
-        for ask in (about_amounts, circumstances.outcome, about_identity, about_making, about_tool):
+        for ask in (
+            about_amounts,
+            circumstances.outcome,
+            about_identity,
+            about_making,
+            about_deeds,
+            about_tool,
+        ):
             yield from ask(clause)
         yield from about_harm(clause)
         yield from circumstances.manner(clause)
@@ -146,7 +153,7 @@ def _place(clause: Clause) -> Iterator[Question]:
 
 def _quality(clause: Clause) -> Iterator[Question]:
     subject, rest = clause.subject, clause.rest
-    if not clause.is_copular:
+    if not clause.is_copular or clause.opener.tags.startswith("U"):
         return
     good = re.match("R?JI", rest.tags)
     if good and rest[: good.end()].has(_GOOD_FOR) and len(rest) > good.end() + 1:

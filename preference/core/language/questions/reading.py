@@ -29,6 +29,7 @@ from preference.core.language.tagging import Phrase, tagged
 from preference.core.language.terms import terms_of
 
 _QUESTIONS_PER_CLAUSE = 2
+_POINTED = (Role.VALUE, Role.OUTCOME, Role.SUBJECT, Role.PLACE)
 # Half of what something does, or of how to do it, is a wrong answer.
 _NEED_ALL = (Role.EFFECT, Role.ACTION, Role.MEANS, Role.OUTCOME, Role.CONDITION)
 NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
@@ -221,8 +222,9 @@ def _clause_facts(sentence: str, clause: Clause, text: str) -> list[Fact]:
 def _without_echoes(questions: Iterator[Question]) -> Iterator[Question]:
     """Where a figure or an outcome can be asked for, the clause's other questions are the stiff ones."""
     found = list(questions)
-    pointed = [question for question in found if question.role in (Role.VALUE, Role.OUTCOME)]
-    return iter(pointed or found)
+    if not any(question.role in (Role.VALUE, Role.OUTCOME) for question in found):
+        return iter(found)
+    return (question for question in found if question.role in _POINTED)
 
 
 def _is_fair(fact: Fact, text: str) -> bool:

@@ -7,14 +7,15 @@ from preference.core.language.tagging import Phrase
 
 # "The request" or "the second line" is one that an earlier sentence or a listing has brought up.
 _ANONYMOUS = word_set(
-    "idea request command option function method notification message line text api tool value default "
-    "result output program file code error test script argument parameter list column number constructor "
-    "name object class variable string call directive rule process operation action setting feature "
-    "information data type format case change problem goal purpose intent reason rest content info flag "
-    "field entry item page section module package block expression statement syntax effect response dialog "
-    "window view report endpoint counter rate reverse specification facility answer usage caller table row "
-    "cost boot target source version implementation algorithm approach mechanism technique way thing task "
-    "job step issue situation behavior behaviour exception event handler path directory folder url key flow "
+    "film play book term season episode video album song map photo story show area measurement idea request "
+    "command option function method notification message line text api tool value default result output "
+    "program file code error test script argument parameter list column number constructor name object "
+    "class variable string call directive rule process operation action setting feature information data "
+    "type format case change problem goal purpose intent reason rest content info flag field entry item "
+    "page section module package block expression statement syntax effect response dialog window view "
+    "report endpoint counter rate reverse specification facility answer usage caller table row cost boot "
+    "target source version implementation algorithm approach mechanism technique way thing task job step "
+    "issue situation behavior behaviour exception event handler path directory folder url key flow "
     "condition limit size order level mode state status user client application project element component "
     "instance attribute property context configuration definition description header record routine "
     "structure loop check query node group set pattern range comment reference side part point position "
