@@ -7,7 +7,8 @@ from preference.core.language.clauses import NOUN_PHRASE, Clause
 from preference.core.language.lexicon import word_set
 from preference.core.language.questions import about_circumstances as circumstances
 from preference.core.language.questions.about_amounts import about_amounts, is_date
-from preference.core.language.questions.about_definitions import about_deeds, about_identity, about_making
+from preference.core.language.questions.about_deeds import about_deeds, about_making
+from preference.core.language.questions.about_definitions import about_identity
 from preference.core.language.questions.about_subjects import about_harm, about_tool
 from preference.core.language.questions.facts import Question, Role
 from preference.core.language.questions.phrasing import how_to, inverted, question, yes_or_no
@@ -51,18 +52,7 @@ def about_statement(clause: Clause) -> Iterator[Question]:
         yield from circumstances.reason(clause)
         yield from _denial(clause)
     else:
-        for ask in (
-            about_amounts,
-            circumstances.outcome,
-            about_identity,
-            about_making,
-            about_deeds,
-            about_tool,
-        ):
-            yield from ask(clause)
-        yield from about_harm(clause)
-        yield from circumstances.manner(clause)
-        for ask in _OF_A_PARTICULAR if is_particular(clause.subject) else ():
+        for ask in _OF_ANYTHING + (_OF_A_PARTICULAR if is_particular(clause.subject) else ()):
             yield from ask(clause)
 
 
@@ -88,7 +78,7 @@ def _use(clause: Clause) -> Iterator[Question]:
     if clause.verb != "use" or clause.verbs.has({"must", "should", "could"}):
         return
     if clause.is_passive and rest.tags.startswith(("TV", "IG")) and rest.first in ("to", "for"):
-        if clause.opener or not (is_tool(subject) or subject.first not in ("a", "an")):
+        if clause.opener or subject.first in ("a", "an"):
             return
         helper = "are" if clause.is_plural else "is"
         if not clause.verbs.has({"was", "were"}):
@@ -198,20 +188,34 @@ def _object(clause: Clause) -> Iterator[Question]:
     goes_on = after.first in ("to", "into", "from", "as", "by", "up", "down", "out", "off", "using")
     goes_on |= bool(re.match("[UJbV]|.*(?:&R?[VZEM]|Tb)", after.tags))
     is_vague = (rest[:3].has(_SOME) and clause.verb != "mean") or rest.tags[0] == "#"
-    is_broad = (
-        is_product(subject)
-        or (subject.tags[-1] == "N" and subject.tags[0] in "JN")
-        or (subject.tags in ("S", "JS", "PS") and clause.verb != "eat")
-    )
-    is_broad |= (subject.tags in ("DP", "DN", "DS") and clause.verb != "cover") or "/" in str(
-        subject
-    ).replace("`/", "")
-    is_broad |= clause.verb in ("require", "need") and not has_name(subject + rest)
-    is_broad |= subject.first in ("a", "an", "your") and clause.verb not in ("mean", "indicate")
-    if not (goes_on or is_vague or is_broad):
+    if not (goes_on or is_vague or _is_broad(clause)):
         yield inverted(clause, "what", "", Role.THING, rest)
 
 
+def _is_broad(clause: Clause) -> bool:
+    """Whether the document is likely to say many things that this subject has, needs or shows."""
+    subject, verb = clause.subject, clause.verb
+    return (
+        is_product(subject)
+        or (subject.tags[-1] == "N" and subject.tags[0] in "JN")
+        or (subject.tags in ("S", "JS", "PS") and verb != "eat")
+        or (subject.tags in ("DP", "DN", "DS") and verb != "cover")
+        or (verb in ("require", "need") and not has_name(subject + clause.rest))
+        or (subject.first in ("a", "an", "your") and verb not in ("mean", "indicate"))
+        or "/" in str(subject).replace("`/", "")
+    )
+
+
+_OF_ANYTHING = (
+    about_amounts,
+    circumstances.outcome,
+    about_identity,
+    about_making,
+    about_deeds,
+    about_tool,
+    about_harm,
+    circumstances.manner,
+)
 _OF_A_PARTICULAR = (
     circumstances.condition,
     _use,
