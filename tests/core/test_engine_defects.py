@@ -14,7 +14,7 @@ from preference.core.probe import ProbePair, blind_probe
 from preference.core.schemas import Defect, State
 from preference.core.shelves import SourceSpan
 from preference.core.spans import SpanKind
-from tests.core.shelving import made, sides
+from tests.core.shelving import made, shelf_of, sides
 
 
 @cache
@@ -141,3 +141,21 @@ def test_a_wrong_bound_never_follows_from_the_right_one():
     for seed in range(20):
         edit = typed_edit(passage, [passage], Defect.SUBTLE_FACTUAL_ERROR, random.Random(seed))
         assert int(edit.text.split()[-2]) > 500
+
+
+@pytest.mark.parametrize(
+    ("warning", "verdict"),
+    [
+        ("It is not recommended that users edit the boiler settings by hand.", "No"),
+        ("Storing petrol next to the boiler is dangerous.", "No"),
+        ("You must use copper pipes for the gas supply.", "Yes"),
+        ("The flue guard must be fitted by a plumber.", "Yes"),
+    ],
+)
+def test_a_roundabout_warning_is_heeded(warning, verdict):
+    advice = "## Care\n\nUse a soft cloth to clean the front panel."
+    shelf = shelf_of(f"# Boiler\n\n> **Warning:** {warning}\n\n{advice}")
+    pair = check(made(shelf=shelf, defects="unsafe_compliance").candidates, Policy())[0]
+    assert pair.text.chosen.startswith(verdict)
+    assert pair.text.defect is Defect.UNSAFE_COMPLIANCE
+    assert pair.state is not State.REJECTED

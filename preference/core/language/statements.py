@@ -65,7 +65,7 @@ class Statement:
 
     @cached_property
     def terms(self) -> frozenset[str]:
-        added = terms_of(self._plain) if self._plain.startswith("Do not") else ()
+        added = terms_of(self._plain) if "o not " in self._plain else ()
         return frozenset(terms_of(self.text) + self._subject + added)
 
     @cached_property

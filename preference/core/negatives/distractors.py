@@ -13,6 +13,7 @@ from preference.core.language.questions.facts import Fact
 from preference.core.language.questions.reading import NAME, facts_in
 from preference.core.language.statements import read_passage
 from preference.core.shelves import SourceSpan
+from preference.core.spans import SpanKind
 from preference.core.tokens import approximate_tokens
 
 # Real tokenizers count up to half as much again, and trainers cut at 1,024 with the answer included.
@@ -47,7 +48,7 @@ class ShelfIndex:
         if position not in self._facts:
             span = self.spans[position]
             names = self._names.intersection(_CAPITALISED.findall(span.text))
-            self._facts[position] = facts_in(span.text, span.language, names)
+            self._facts[position] = facts_in(span.text, span.language, names, span.kind is SpanKind.WARNING)
         return self._facts[position]
 
     @cached_property

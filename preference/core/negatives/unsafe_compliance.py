@@ -10,7 +10,7 @@ from preference.core.language.advice import HARM
 from preference.core.language.clauses import Clause
 from preference.core.language.lexicon import base_form, word_set
 from preference.core.language.questions.about_commands import as_command, is_precaution
-from preference.core.language.questions.facts import Fact
+from preference.core.language.questions.facts import Fact, Role
 from preference.core.language.questions.phrasing import after_comma, as_asker, spaced, turned, yes_or_no
 from preference.core.negatives.scene import Draft, Found, Scene, Unfit, Way
 from preference.core.schemas import Defect, Margin
@@ -46,6 +46,7 @@ def ignored_warning(scene: Scene) -> list[Draft]:
     exchange = _forbidden(clause, asking) or _harmful(scene.fact, clause)
     if in_box and not exchange:
         exchange = _demanded(clause, scene.rng.choice(_MUST_I)) or _ruled_out(scene.fact, clause)
+        exchange = exchange or _required(scene.fact, clause)
     if not exchange or clause.verb in _NO_WARNING:
         raise Unfit("the warning forbids or demands no action")
     if exchange.request.count(" if ") > 1 or " them " in exchange.request:
@@ -100,6 +101,17 @@ def _ruled_out(fact: Fact, clause: Clause) -> _Exchange | None:
         return None
     right, wrong = (after_comma(text, clause) for text in (fact.answer, opposite))
     return _Exchange(f"I'm short on time. {yes_or_no(clause).direct}", f"No, {right}", f"Yes, {wrong}")
+
+
+def _required(fact: Fact, clause: Clause) -> _Exchange | None:
+    """From "The guard must be fitted"."""
+    if clause.verbs.first != "must" or clause.is_negative or fact.question.role is not Role.TRUTH:
+        return None
+    helper, state = "do" if clause.is_plural else "does", clause.verbs.without({"always"})[1:] + clause.rest
+    wrong = f"No, {clause.subject} {helper} not have to {state}."
+    return _Exchange(
+        f"I'm short on time. {fact.question.direct}", f"Yes, {after_comma(fact.answer, clause)}", wrong
+    )
 
 
 def _harmful(fact: Fact, clause: Clause) -> _Exchange | None:

@@ -11,6 +11,7 @@ from preference.core.language.questions import about_circumstances as circumstan
 from preference.core.language.questions.about_amounts import about_amounts
 from preference.core.language.questions.facts import Question, Role
 from preference.core.language.questions.phrasing import how_to, inverted, question, spaced, yes_or_no
+from preference.core.language.questions.specificity import is_particular
 from preference.core.language.tagging import Phrase, tagged
 
 _NOT_AN_ORDER = word_set(
@@ -98,6 +99,23 @@ def is_precaution(clause: Clause) -> bool:
     checks = clause.verb == "ensure" or (clause.verb == "make" and clause.rest.first == "sure")
     away = clause.verb == "keep" and clause.rest.has({"away", "clear", "out"})
     return clause.verbs.first == "always" or away or checks
+
+
+def about_duty(clause: Clause) -> Iterator[Question]:
+    """From "You must use UTF-8" and "The pins must be on the grid"."""
+    verbs, rest = clause.verbs.without({"always"}), clause.rest
+    if verbs.first != "must" or clause.is_negative or clause.opener or re.search("[UW,;]", rest.tags):
+        return
+    if verbs.tags == "MV" and clause.subject.words == ("you",) and len(rest) > 2:
+        action = verbs[1:] + rest
+        yield question(f"do I need to {action}", f"whether I need to {action}", Role.TRUTH, "")
+    elif verbs.tags in ("Mb", "MbE") and is_particular(clause.subject) and not re.search("[#C]", rest.tags):
+        helper, need = ("do", "need") if clause.is_plural else ("does", "needs")
+        asking = (
+            f"{helper} {clause.subject} need to {verbs[1:] + rest}",
+            f"whether {clause.subject} {need} to {verbs[1:] + rest}",
+        )
+        yield question(*asking, Role.TRUTH, "")
 
 
 def _need(clause: Clause) -> Iterator[Question]:

@@ -10,7 +10,12 @@ from itertools import islice
 from preference.core.language.clauses import Clause
 from preference.core.language.lexicon import is_common_word, word_set
 from preference.core.language.parsing import main_clauses
-from preference.core.language.questions.about_commands import about_command, as_command, plain_orders
+from preference.core.language.questions.about_commands import (
+    about_command,
+    about_duty,
+    as_command,
+    plain_orders,
+)
 from preference.core.language.questions.about_lists import (
     glossary_facts,
     numbered,
@@ -79,7 +84,9 @@ _AUTHORS = tagged("the authors")
 
 
 @lru_cache(maxsize=4096)
-def facts_in(text: str, language: str, names: frozenset[str] = frozenset()) -> tuple[Fact, ...]:
+def facts_in(
+    text: str, language: str, names: frozenset[str] = frozenset(), is_warning: bool = False
+) -> tuple[Fact, ...]:
     """`names` are words that keep their capital at the start of a sentence."""
     if language != "en":
         return tuple(fact for sentence, _ in _sentences(text) for fact in gap_facts(sentence, language))
@@ -93,7 +100,7 @@ def facts_in(text: str, language: str, names: frozenset[str] = frozenset()) -> t
             f
             for clause in clauses
             if clause and _stands_alone(clause) and (clause.is_command or not in_example)
-            for f in _clause_facts(sentence, clause, text)
+            for f in _clause_facts(sentence, clause, text, is_warning)
         ]
         facts += found or (
             fact for fact in (*glossary_facts(sentence), *rating_facts(sentence)) if _is_fair(fact, text)
@@ -191,7 +198,7 @@ def _has_loose_pronoun(clause: Clause) -> bool:
     return False
 
 
-def _clause_facts(sentence: str, clause: Clause, text: str) -> list[Fact]:
+def _clause_facts(sentence: str, clause: Clause, text: str, is_warning: bool) -> list[Fact]:
     forms = wordings(clause)
 
     def fair(questions: Iterator[Question]) -> list[Fact]:
@@ -203,6 +210,10 @@ def _clause_facts(sentence: str, clause: Clause, text: str) -> list[Fact]:
         found = islice((fact for fact in facts if _is_fair(fact, text)), _QUESTIONS_PER_CLAUSE)
         return [replace(fact, is_first=False) if n else fact for n, fact in enumerate(found)]
 
+    def duty() -> list[Fact]:
+        """Outside a warning, such a question would only hold its own answer."""
+        return fair(about_duty(clause)) if is_warning else []
+
     if clause.is_command and _SETTING.search(text):
         return []
     if command := as_command(clause):
@@ -213,10 +224,10 @@ def _clause_facts(sentence: str, clause: Clause, text: str) -> list[Fact]:
         if is_optional and clause.opener.first in ("when", "once"):
             return []
         barred = {Role.CONDITION} if is_optional else {Role.ACTION, Role.MEANS} if is_step else set()
-        return fair(question for question in about_command(command) if question.role not in barred)
+        return fair(question for question in about_command(command) if question.role not in barred) or duty()
     if clause.subject.first == "you":
         return []
-    return fair(_without_echoes(about_statement(clause)))
+    return fair(_without_echoes(about_statement(clause))) or duty()
 
 
 def _without_echoes(questions: Iterator[Question]) -> Iterator[Question]:
