@@ -136,7 +136,7 @@ def _clause(opener: Phrase, phrase: Phrase) -> tuple[Clause, Phrase] | None:
         after = phrase[end + len(rest) :]
         verbs, goes_on = phrase[start:end].without(_LINKING), bool(_GOES_ON.match(after.tags))
         clause = Clause(opener, phrase[:start], verbs, rest[:1].without(_LINKING) + rest[1:], goes_on)
-        is_halved = not start and after[:3].has({"then"})
+        is_halved = (not start or phrase.first == "you") and after[:3].has({"then"})
         if (
             not is_halved
             and _is_whole(rest, after)

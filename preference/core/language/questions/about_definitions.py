@@ -21,7 +21,9 @@ _OPINION = word_set(
     "fancier default candidate special-case"
 )
 # These need an "of": a successor of what?
-_RELATIVE = word_set("descendant successor variant alternative fork replacement subset current recommended")
+_RELATIVE = word_set(
+    "related descendant successor variant alternative fork replacement subset current recommended"
+)
 _PEOPLE = word_set(
     "actor actress author poet singer songwriter musician composer coach footballer politician founder ceo "
     "president professor scholar engineer inventor painter architect officer lawyer businessman entrepreneur "

@@ -24,6 +24,7 @@ _NO_STEP = word_set("this these following step item look")
 _ACTIVITY = re.compile(
     r"(?:ing|tion|sion|ment|sis|stats|statistics|info|transfer|history|overview|lookups|tions|messages)$"
 )
+_NAMING = word_set("network file process group page")  # verbs too, but they lead a name
 _DEVICE = re.compile(r"(?:tool|shell|utility|processor|[a-z]{3}(?:[kwdtz]er|or))$")
 _NAME = re.compile(
     r"`(?!(?:always|never|auto|none|all|default)`)[-?$/.~]{0,2}[A-Za-z][\w./:=-]*(?:\(\))?`|\w+_\w+"
@@ -168,8 +169,9 @@ def _is_activity(words: Phrase) -> bool:
     """Like "network debugging", or "moving data between files"."""
     head = words[: len(words.tags.partition("I")[0])]
     is_named = re.fullmatch("[JNSPG]{1,4}(?:&[JNSPG]{1,3})?", head.tags) and _ACTIVITY.search(str(head))
-    if words.first.endswith("s") and "verb" in readings(words.first):
-        return False  # "Sets printer information" is a sentence
+    is_verb = "verb" in readings(words.first) and not words.first.endswith("ing")
+    if is_verb and "&" not in head.tags and words.first not in _NAMING:
+        return False  # "Sets printer information" and "collapse transactions" are sentences
     is_doing = words.first.endswith("ing") and re.fullmatch("[GN][JN]*S", head.tags)
     return (
         bool(is_named or is_doing)

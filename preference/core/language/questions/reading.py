@@ -40,6 +40,10 @@ _NEED_ALL = (Role.EFFECT, Role.ACTION, Role.MEANS, Role.OUTCOME, Role.CONDITION)
 NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
 # In a reference of settings, "Ignore case" says what one does, and is no advice.
 _SETTING = re.compile(r"\b(?:Default|Type): ")
+# Nor is "Show tabs: Mark each tab with an arrow".
+_LABEL = re.compile(
+    r"(?!(?i:note|tip|hint|warning|caution|danger|important|attention|notice|step \d+)\b)[^:]{1,60}: [A-Z]"
+)
 _LITERAL = re.compile(r"`(?:none|all|true|false|null|yes|no|on|off|[\"\[\d].*)`")
 _CODE = re.compile(CODE)
 # What follows in the paragraph is true of the example only.
@@ -214,16 +218,19 @@ def _clause_facts(sentence: str, clause: Clause, text: str, is_warning: bool) ->
         """Outside a warning, such a question would only hold its own answer."""
         return fair(about_duty(clause)) if is_warning else []
 
-    if clause.is_command and _SETTING.search(text):
+    is_labelled = _LABEL.match(sentence) and "`" not in sentence and clause.opener.first not in ("to", "if")
+    if clause.is_command and (is_labelled or _SETTING.search(text)):
         return []
     if command := as_command(clause):
         # One step of several is not the way to do a thing.
         is_step = any(sentence[:-1] in line for line, _ in numbered(text))
-        # What the reader merely can do has no right time.
+        # What the reader merely can do has no right time or place.
         is_optional = clause.verbs.first in ("can", "may")
         if is_optional and clause.opener.first in ("when", "once"):
             return []
-        barred = {Role.CONDITION} if is_optional else {Role.ACTION, Role.MEANS} if is_step else set()
+        barred = (
+            {Role.CONDITION, Role.PLACE} if is_optional else {Role.ACTION, Role.MEANS} if is_step else set()
+        )
         return fair(question for question in about_command(command) if question.role not in barred) or duty()
     if clause.subject.first == "you":
         return []
