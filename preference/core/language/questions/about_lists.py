@@ -170,15 +170,14 @@ def _is_activity(words: Phrase) -> bool:
     head = words[: len(words.tags.partition("I")[0])]
     is_named = re.fullmatch("[JNSPG]{1,4}(?:&[JNSPG]{1,3})?", head.tags) and _ACTIVITY.search(str(head))
     is_verb = "verb" in readings(words.first) and not words.first.endswith("ing")
-    if is_verb and "&" not in head.tags and words.first not in _NAMING:
+    if is_verb and head.tags[1:2] != "&" and words.first not in _NAMING:
         return False  # "Sets printer information" and "collapse transactions" are sentences
     is_doing = words.first.endswith("ing") and re.fullmatch("[GN][JN]*S", head.tags)
     return (
         bool(is_named or is_doing)
-        and not words.has({"by"})
+        and not words.has({"by", "for"})
         and not re.search("[,UWp?]", words.tags)
         and "I" not in words.tags[len(head) + 1 :]
-        and not words.has({"for"})
     )
 
 
