@@ -162,6 +162,9 @@ def test_a_name_that_is_also_a_word_keeps_its_capital():
     "text",
     [
         "`render()` loads a template by name and renders it with the arguments.",
+        "- `describe-key`: reads a key sequence, then prints the function bound to it.",
+        "- `select-word`: Select a whole word, using the editor's definition of one.",
+        "If the tank is old, rust may form. In other words, the tank is drained every six months.",
         "The `diff` command compares two (or more) text files.",
         "If handler returns a value, the web server sends a reply.",
         "OpenBLAS is a descendant project with support for later chips.",

@@ -43,6 +43,7 @@ _NEXT_CLAUSE = (
 _TAIL = re.compile(rf";|,&?W|,U|(?<!G),G|,I[WG]|,R?E[IT]|{_PREDICATE}|{_NEXT_CLAUSE}")
 _NEXT_STEP = re.compile(",&R?V")
 _GOES_ON = re.compile(",?&R?[MBHOVZE]|;R?[GV]|,?&[DQp]")
+_NARROWING = word_set("then where using without but")
 _TAIL_WORDS = word_set(
     "but so as with e.g i.e especially particularly not then thus often usually typically even for "
     "depending rather however"
@@ -134,7 +135,7 @@ def _clause(opener: Phrase, phrase: Phrase) -> tuple[Clause, Phrase] | None:
     for start, end in _verb_places(phrase.tags):
         rest = phrase[end : end + _tail_start(phrase[end:], is_command=not start)]
         after = phrase[end + len(rest) :]
-        verbs, goes_on = phrase[start:end].without(_LINKING), bool(_GOES_ON.match(after.tags))
+        verbs, goes_on = phrase[start:end].without(_LINKING), _goes_on(after)
         clause = Clause(opener, phrase[:start], verbs, rest[:1].without(_LINKING) + rest[1:], goes_on)
         is_halved = (not start or phrase.first == "you") and after[:3].has({"then"})
         if (
@@ -145,6 +146,10 @@ def _clause(opener: Phrase, phrase: Phrase) -> tuple[Clause, Phrase] | None:
         ):
             return clause, after
     return None
+
+
+def _goes_on(after: Phrase) -> bool:
+    return bool(_GOES_ON.match(after.tags)) or (after.first == "," and after[1:2].has(_NARROWING))
 
 
 def _verb_places(tags: str) -> Iterator[tuple[int, int]]:

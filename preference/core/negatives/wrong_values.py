@@ -8,8 +8,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from preference.core.language.lexicon import usual_tag, word_set
+from preference.core.language.questions.specificity import has_placeholder
 from preference.core.language.sentences import capitalised, replaced
 from preference.core.language.statements import read_passage
+from preference.core.language.tagging import tagged
 from preference.core.language.terms import terms_of
 from preference.core.language.units import CHINESE_NUMBERS, MONTHS, in_words
 from preference.core.language.values import Value, find_values, may_follow, read_figure, values_and_names
@@ -160,7 +162,11 @@ def _is_plausible(value: Value, other: Value) -> bool:
     if value.kind == "code":
         # `diff` may do what `vimdiff` does, and a long command line stands out in a short one's place.
         short, long = sorted((value.text[1:-1], other.text[1:-1]), key=len)
-        return short not in long and (" " not in long or len(long) <= 2 * len(short))
+        return (
+            not has_placeholder(tagged(other.text))
+            and short not in long
+            and (" " not in long or len(long) <= 2 * len(short))
+        )
     if not value.amount or not other.amount:
         return True
     if abs(len(value.figure.partition(".")[2]) - len(other.figure.partition(".")[2])) > 1:

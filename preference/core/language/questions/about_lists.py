@@ -129,6 +129,8 @@ def glossary_facts(item: str) -> Iterator[Fact]:
         return
     name += twin
     command, doing = main_clause(meaning), main_clause(f"{name} {words}")
+    if any(clause and clause.goes_on for clause in (command, doing)):
+        return
     if command and command.verbs.tags == "V" and command.is_command and not command.opener:
         goal = command.verbs + command.rest
         questions = [

@@ -44,6 +44,8 @@ _SETTING = re.compile(r"\b(?:Default|Type): ")
 _LABEL = re.compile(
     r"(?!(?i:note|tip|hint|warning|caution|danger|important|attention|notice|step \d+)\b)[^:]{1,60}: [A-Z]"
 )
+# After an "if", what these conclude holds in that case only.
+_CONCLUDING = ("In other words", "Therefore", "Thus", "Hence", "As a result")
 _LITERAL = re.compile(r"`(?:none|all|true|false|null|yes|no|on|off|[\"\[\d].*)`")
 _CODE = re.compile(CODE)
 # What follows in the paragraph is true of the example only.
@@ -96,9 +98,12 @@ def facts_in(
         return tuple(fact for sentence, _ in _sentences(text) for fact in gap_facts(sentence, language))
     names = names.union(NAME.findall(text))
     facts = [*table_facts(text), *step_facts(text, names)]
-    before, in_example = None, False
+    before, in_example, in_case = None, False, False
     for sentence, follows in _sentences(text):
         in_example = (in_example and follows) or bool(_SUPPOSING.search(sentence))
+        in_case = (in_case and follows) or sentence.startswith(("If ", "When "))
+        if in_case and sentence.startswith(_CONCLUDING):
+            continue
         clauses = [_with_named_subject(c, before if follows else None) for c in _parsed(sentence, names)]
         found = [
             f

@@ -44,7 +44,7 @@ _COUNTABLE = _TOOLS | word_set(
 _BARE_NOUN = re.compile("(?:^|(?<=[VZITUB,]))[JE]{0,2}[NPC]{0,3}N(?![NSPC#&G,])")
 # Names that writers make up for an example.
 _PLACEHOLDER = re.compile(
-    r"(?i:\b(?:foo|bar|baz|spam|hello|example|modname|dummy|xyz|your\w+)(?:\b|_)|^[`\"“]my)"
+    r"(?i:\b(?:foo|bar|baz|spam|hello|example|modname|dummy|xyz|xxx+|your\w+)(?:\b|_)|^[`\"“]my)"
     r"|^(?:[A-HJ-Z]|NN+|XX+)$|^[`\"“](?:[a-z]|VAR)[`\"”]$"
 )
 _ABSTRACT = re.compile(r"\w{4}(?:[ae]nce|ism|ity|ness)$")
