@@ -36,4 +36,4 @@ def _miscited(scene: Scene, answering: list[Found], request: str, margin: Margin
     ]
 
 
-WAYS = (Way(wrong_citation), Way(wrong_citation_in_one_of_two, repeats=5))
+WAYS = (Way(wrong_citation), Way(wrong_citation_in_one_of_two, repeats=7))

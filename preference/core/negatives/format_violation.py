@@ -88,4 +88,4 @@ def _laid_out(sentences: list[str], layout: Layout) -> str:
             return "\n".join(("| Question | Answer |", "|---|---|", *rows))
 
 
-WAYS = (Way(wrong_layout, repeats=2), Way(wrong_layout_of_one))
+WAYS = (Way(wrong_layout, repeats=3), Way(wrong_layout_of_one))

@@ -42,4 +42,4 @@ def skipped_question(scene: Scene) -> list[Draft]:
     ]
 
 
-WAYS = (Way(skipped_question, repeats=4, from_wrong_span=True),)
+WAYS = (Way(skipped_question, repeats=6, from_wrong_span=True),)

@@ -47,4 +47,4 @@ def unasked_sentence(scene: Scene) -> list[Draft]:
     return couple if scene.balance.evens_out(ours, theirs) >= 0 else couple[::-1]
 
 
-WAYS = (Way(unasked_sentence, repeats=2, from_wrong_span=True),)
+WAYS = (Way(unasked_sentence, repeats=4, from_wrong_span=True),)
