@@ -9,10 +9,13 @@ from preference.core.engine.lineup import Attempt, attempts
 from preference.core.language.sentences import CITATION
 from preference.core.negatives.balance import Balance
 from preference.core.negatives.distractors import PASSAGE_TOKENS, ShelfIndex
-from preference.core.negatives.scene import NOT_ENGLISH, Draft, Found, Scene, Unfit
+from preference.core.negatives.scene import NOT_ENGLISH, Draft, Found, Scene, Unfit, Way
 from preference.core.negatives.table import ways_of
 from preference.core.schemas import Defect
 from preference.core.shelves import FULL, Batch, Order
+
+# A way that has failed a fact this often is not tried on it in later turns.
+_TRIES = 2
 
 
 def generate(order: Order) -> Batch:
@@ -39,6 +42,7 @@ class _Run:
         self.gists: set[tuple[str, ...]] = set()
         self.load = [span.pairs for span in order.shelf]
         self.misfits: dict[tuple[int, Defect], list[tuple[int, str]]] = defaultdict(list)
+        self.failures: Counter[tuple[Way, Found]] = Counter()
         self.carried: set[tuple[int, Defect]] = set()
         self.asked: Counter[str] = Counter()
         # Documents are numbered as they come on the shelf, since their ids must steer nothing.
@@ -89,11 +93,12 @@ class _Run:
         lines = self.lines[defect]
         document = min(lines, key=lambda one: self.made_from[one] / self.sizes[one])
         for attempt in lines[document]:
-            if self._is_used(attempt):
+            if self.failures[attempt.way, attempt.found] >= _TRIES or self._is_used(attempt):
                 continue
             try:
                 return attempt, self._drafts(defect, attempt)
             except Unfit as unfit:
+                self.failures[attempt.way, attempt.found] += 1
                 rank = self.ways[defect].index(attempt.way)
                 self.misfits[attempt.found.position, defect].append((rank, str(unfit)))
         del lines[document]

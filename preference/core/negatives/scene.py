@@ -4,6 +4,7 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import NamedTuple
 
 from preference.core.filters.length_band import check_length_band
@@ -24,6 +25,7 @@ NOT_ENGLISH = (
 )
 # A sentence with more of a question's terms than this might be taken for its answer.
 _OFF_TOPIC = 0.34
+_NEAR_FACTS = 80
 _VERBS = (" is", " are", " does", " was")
 _ASKING = (
     *("{direct}",) * 12,
@@ -94,10 +96,10 @@ class Scene:
 
     def near_facts(self) -> Iterator[Found]:
         """Facts from other sentences, the nearest first. Few spans have any, so this looks further."""
-        for position in self.near_spans(None):
-            for found in facts_at(self.index, position, self.rng):
-                if found.fact.source != self.fact.source and found.fact.answer != self.fact.answer:
-                    yield found
+        near = (found for n in self.near_spans(None) for found in facts_at(self.index, n, self.rng))
+        for found in islice(near, _NEAR_FACTS):
+            if found.fact.source != self.fact.source and found.fact.answer != self.fact.answer:
+                yield found
 
     def stage(self, answering: Sequence[Found], also: Sequence[int] = ()) -> Stage:
         """A prompt's passages: those that answer, those that a mistake comes from, and distractors."""

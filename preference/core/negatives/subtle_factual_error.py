@@ -152,6 +152,9 @@ def _swap(scene: Scene, answer: str, may_change: Callable[[Value], bool]) -> _Sw
     values = [value for value in values if value.amount is not None or not _is_listed(value, answer)]
     if not values:
         raise Unfit("the answer has no number, date, name or option to get wrong")
+    values = [value for value in values if scene.balance.lead(value.text) < _MOST_WINS]
+    if not values:
+        raise Unfit("the right value has won much more often than it has lost")
     scene.rng.shuffle(values)
     swaps = list(islice(_borrowed(scene, answer, values), _CHOICES))
     if not swaps and not scene.from_wrong_span:
@@ -159,10 +162,7 @@ def _swap(scene: Scene, answer: str, may_change: Callable[[Value], bool]) -> _Sw
         swaps = [_Swap(value, text, scene.home.position) for value, text in islice(texts, _CHOICES)]
     if not swaps:
         raise Unfit("no passage nearby has a wrong value of the same type")
-    swap = max(swaps, key=lambda swap: scene.balance.evens_out(swap.value.text, swap.text))
-    if scene.balance.lead(swap.value.text) >= _MOST_WINS:
-        raise Unfit("the right value has won much more often than it has lost")
-    return swap
+    return max(swaps, key=lambda swap: scene.balance.evens_out(swap.value.text, swap.text))
 
 
 def _is_listed(value: Value, answer: str) -> bool:

@@ -84,7 +84,7 @@ def mentions_in(passage: str) -> dict[str, list[Mention]]:
     found: dict[str, dict[str, Mention]] = {}
     for statement in read_passage(passage).statements:
         for value in values_and_names(statement.text):
-            if shape := shape_of(value, statement.text):
+            if (shape := shape_of(value, statement.text)) and not has_placeholder(tagged(value.text)):
                 found.setdefault(shape, {}).setdefault(value.term, Mention(value, statement.text))
     return {shape: list(mentions.values()) for shape, mentions in found.items()}
 
@@ -162,11 +162,7 @@ def _is_plausible(value: Value, other: Value) -> bool:
     if value.kind == "code":
         # `diff` may do what `vimdiff` does, and a long command line stands out in a short one's place.
         short, long = sorted((value.text[1:-1], other.text[1:-1]), key=len)
-        return (
-            not has_placeholder(tagged(other.text))
-            and short not in long
-            and (" " not in long or len(long) <= 2 * len(short))
-        )
+        return short not in long and (" " not in long or len(long) <= 2 * len(short))
     if not value.amount or not other.amount:
         return True
     if abs(len(value.figure.partition(".")[2]) - len(other.figure.partition(".")[2])) > 1:
