@@ -20,7 +20,7 @@ from preference.core.schemas import Defect, Margin
 
 _DEFECT = Defect.SUBTLE_FACTUAL_ERROR
 _CHOICES = 8
-_MOST_WINS = 5  # more than its losses; beyond that, a model could learn the value itself
+_MOST_WINS = 3  # more than its losses; beyond that, a model could learn the value itself
 _LONGEST_CHECK = 18
 _ITEM = r"(?:`[^`]{1,60}`|\b[A-Z][\w-]{1,30})"
 _LIST = re.compile(rf"{_ITEM}(?:(?:, {_ITEM}){{1,12}},? (?:and|or)| or) {_ITEM}")
