@@ -146,6 +146,10 @@ class Passage:
         """Whether a claim with these terms could be in the passage, in whatever words."""
         return self.share_of(terms) > 0.67 or any(s.share_of(terms) > 0.5 for s in self.statements)
 
+    def touches_on(self, asked: Set[str]) -> bool:
+        """Whether a sentence is about the thing asked, and so may answer in other words."""
+        return any(len(statement.terms & asked) > 1 for statement in self.statements)
+
     def share_of(self, terms: Set[str]) -> float:
         """How many of the terms the passage has anywhere."""
         return len(self.terms & terms) / len(terms) if terms else 0.0

@@ -55,8 +55,7 @@ def needless_refusal(scene: Scene) -> list[Draft]:
             and passage.share_of(fact.terms - fact.asked) <= _UNRELATED
             # An example in code may answer with none of the question's words on its own.
             and not any(topic in code.lower() for code in re.findall("`[^`]+`", passage.text))
-            # A sentence about the same thing may answer in other words.
-            and all(len(fact.asked & statement.terms) <= 1 for statement in passage.statements)
+            and not passage.touches_on(fact.asked)
         )
 
     # As many passages as the first pair has, or their number would tell when to decline.

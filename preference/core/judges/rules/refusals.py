@@ -29,8 +29,7 @@ def baseless_answer(case: Case, better: Answer, worse: Answer) -> str:
         # In another language, a passage could answer without sharing a word.
         if not is_english(passage.text) or any(s.share_of(asked) > UNRELATED for s in passage.statements):
             return ""
-        # A sentence about the same thing may answer in other words.
-        if any(len(asked & statement.terms) > 1 for statement in passage.statements):
+        if passage.touches_on(asked):
             return ""
         for claim in worse.claims:
             terms = frozenset(terms_of(claim.text))

@@ -33,7 +33,7 @@ _STATIVE = word_set(
 )
 _WISHES = word_set("want need wish should")
 _LONGEST_EVENT = 4
-_LONGEST_CONDITION = 12
+LONGEST_CONDITION = 12
 _LONGEST_WONDER = 9
 _ASKS_WHETHER = word_set(
     "check test determine ask see know make ensure verify name look decide specify indicate control"
@@ -58,7 +58,7 @@ def purpose_start(clause: Clause) -> int:
 
 def reason(clause: Clause) -> Iterator[Question]:
     rest, opener = clause.rest, clause.opener
-    if clause.verbs.first in ("can", "may", "will", "might", "would", "could") and not clause.is_negative:
+    if clause.verbs.first in ("can", "may", "might", "would", "could") and not clause.is_negative:
         return
     if (
         clause.verbs.first == "will"
@@ -99,19 +99,21 @@ def reason(clause: Clause) -> Iterator[Question]:
 
 def outcome(clause: Clause) -> Iterator[Question]:
     opener = clause.opener
+    if opener.first not in ("if", "when") or not _has_verb(opener):
+        return
     happens = not clause.is_copular and clause.verbs.first not in ("can", "should", "must", "could", "would")
     happens |= bool(HARM.search(str(clause.verbs + clause.rest)))
     is_event = (
         not opener.has(_WISHES) and not clause.subject.has({"you", "authors"}) and clause.verb != "come"
     )
-    is_event &= len(opener) <= _LONGEST_CONDITION and not re.search("O[VH]$|pO[VH]|[,W]|U.*U", opener.tags)
+    is_event &= len(opener) <= LONGEST_CONDITION and not re.search("O[VH]$|pO[VH]|[,W]|U.*U", opener.tags)
     is_event &= not opener.has({"was", "were", "had"}) and not re.search("BG|^Up[BH]", opener.tags)
     is_event &= clause.subject.first != "the" or is_particular(clause.subject)
     is_event &= not is_about_anything(opener) and opener.tags[1:2] != "N"
     # A long condition about nothing in particular is one step of an explanation.
     is_event &= bool(re.search("[PC#]|^UDN+Z$|^UDN+BE$", opener.tags) or TROUBLE.search(str(opener)))
     is_event &= not opener.has({"no", "any", "some", "both"}) and not re.search("&[DN]", opener.tags)
-    if opener.first in ("if", "when") and happens and is_event and _has_verb(opener):
+    if happens and is_event:
         is_past = clause.verbs.tags[0] == "E" or clause.verbs.has({"was", "were"})
         asking = f"what {'happened' if is_past else 'happens'} {opener}"
         yield question(asking, asking, Role.OUTCOME, clause.main)
@@ -165,9 +167,9 @@ def condition(clause: Clause) -> Iterator[Question]:
 def means_start(clause: Clause) -> int | None:
     """Where "by doing", "using" or "via" begins."""
     rest = clause.rest
+    is_advice = clause.is_command or (clause.is_passive and clause.verbs.first == "can")
     for n, word in enumerate(rest.words[:-1]):
         by_doing = word == "by" and rest.tags[n + 1] == "G" and rest.words[n + 1] != "default"
-        is_advice = clause.is_command or (clause.is_passive and clause.verbs.first == "can")
         is_tool = "C" in rest.tags[n + 1 : n + 3] or rest.tags[n + 1 :] == "P"
         with_code = word in ("with", "through") and is_tool and is_advice
         if by_doing or with_code or word in ("using", "via"):

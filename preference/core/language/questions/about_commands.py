@@ -9,8 +9,9 @@ from preference.core.language.clauses import NOUN_PHRASE, Clause
 from preference.core.language.lexicon import word_set
 from preference.core.language.questions import about_circumstances as circumstances
 from preference.core.language.questions.about_amounts import about_amounts
+from preference.core.language.questions.about_circumstances import LONGEST_CONDITION
 from preference.core.language.questions.facts import Question, Role
-from preference.core.language.questions.phrasing import how_to, inverted, question, spaced, yes_or_no
+from preference.core.language.questions.phrasing import how_to, inverted, need_to, question, yes_or_no
 from preference.core.language.questions.specificity import is_particular
 from preference.core.language.tagging import Phrase, tagged
 
@@ -22,7 +23,6 @@ _NEEDS_A_TOOL = word_set("clean wipe wash rinse fill refill lubricate secure fas
 _READING_ON = word_set("more information details further examples learn see")
 _ADVISING = word_set("can should must may")
 _GOALS = (("to",), ("in", "order", "to"), *(("if", "you", verb, "to") for verb in ("want", "need", "wish")))
-_LONGEST_CONDITION = 12
 _USE = tagged("use it")[:1]
 _TOOLS = "[CP](?:(?:,C)+,?&C|&C)?"
 _TWO_TOOLS = re.compile(f"({_TOOLS}[TI][^,&C]+),?&({_TOOLS}[TI][^,&C]+)")
@@ -107,15 +107,9 @@ def about_duty(clause: Clause) -> Iterator[Question]:
     if verbs.first != "must" or clause.is_negative or clause.opener or re.search("[UW,;]", rest.tags):
         return
     if verbs.tags == "MV" and clause.subject.words == ("you",) and len(rest) > 2:
-        action = verbs[1:] + rest
-        yield question(f"do I need to {action}", f"whether I need to {action}", Role.TRUTH, "")
+        yield need_to(verbs[1:] + rest)
     elif verbs.tags in ("Mb", "MbE") and is_particular(clause.subject) and not re.search("[#C]", rest.tags):
-        helper, need = ("do", "need") if clause.is_plural else ("does", "needs")
-        asking = (
-            f"{helper} {clause.subject} need to {verbs[1:] + rest}",
-            f"whether {clause.subject} {need} to {verbs[1:] + rest}",
-        )
-        yield question(*asking, Role.TRUTH, "")
+        yield need_to(verbs[1:] + rest, who=clause.subject, is_singular=not clause.is_plural)
 
 
 def _need(clause: Clause) -> Iterator[Question]:
@@ -128,18 +122,11 @@ def _need(clause: Clause) -> Iterator[Question]:
     if re.search("[UW,X]|&[pD]", wanted.tags):
         return
     if (re.match("p[VH]", wanted.tags) and wanted.first == "you") or wanted.tags.startswith("TV"):
-        helper, who, action = "do", "I", str(wanted[1:])
+        yield need_to(wanted[1:], clause.opener)
     elif state := re.fullmatch(f"({NOUN_PHRASE})B[^G].*", wanted.tags):
         at = state.end(1)
-        helper, who, action = (
-            ("do" if wanted.words[at] == "are" else "does"),
-            str(wanted[:at]),
-            f"be {wanted[at + 1 :]}",
-        )
-    else:
-        return
-    indirect = spaced("whether", who, "need" if helper == "do" else "needs", "to", action)
-    yield question(f"{helper} {who} need to {action}", indirect, Role.TRUTH, "", clause.opener)
+        is_singular = wanted.words[at] != "are"
+        yield need_to(f"be {wanted[at + 1 :]}", clause.opener, who=wanted[:at], is_singular=is_singular)
 
 
 def _by_opener(clause: Clause) -> Iterator[Question]:
@@ -147,7 +134,7 @@ def _by_opener(clause: Clause) -> Iterator[Question]:
     if goal := next((words for words in _GOALS if opener.words[: len(words)] == words), None):
         if not is_precaution(clause):  # a precondition is not the way to do it
             yield from how_to(opener[len(goal) :], Role.ACTION, clause.main)
-    elif opener.first in ("if", "when", "before", "after") and 2 < len(opener) <= _LONGEST_CONDITION:
+    elif opener.first in ("if", "when", "before", "after") and 2 < len(opener) <= LONGEST_CONDITION:
         # People ask what to do about trouble, and around a task. Other conditions only narrow the advice.
         is_task = opener.first in ("before", "after") and re.match("U(?:G|pV)[DPC]", opener.tags)
         is_trouble = opener.first in ("if", "when") and opener.tags[1] != "G" and TROUBLE.search(str(opener))

@@ -205,10 +205,9 @@ def numbered(text: str) -> Iterator[tuple[str, re.Match[str]]]:
 
 
 def step_facts(text: str, names: Set[str]) -> Iterator[Fact]:
-    lone = {without_asides(line[item.end() :]).rstrip(".").lower() for line, item in numbered(text)}
-    limited = "\n".join(
-        without_asides(line).lower() for line, _ in numbered(text) if LIMITING_ASIDE.search(line)
-    )
+    lines = list(numbered(text))
+    lone = {without_asides(line[item.end() :]).rstrip(".").lower() for line, item in lines}
+    limited = "\n".join(without_asides(line).lower() for line, _ in lines if LIMITING_ASIDE.search(line))
     for steps in procedures(text):
         actions = [
             _action(step, names) if steps.count(step) == 1 and step.lower() not in limited else ""

@@ -154,13 +154,22 @@ def yes_or_no(clause: Clause) -> Question:
     ):
         action = in_active(clause, rest)
     elif clause.is_command and clause.verbs.first == "always":
-        action = plain.verbs[-1:] + rest
-        return question(f"do I need to {action}", f"whether I need to {action}", Role.TRUTH, "", opener)
+        return need_to(plain.verbs[-1:] + rest, opener)
     elif _is_time(opener):
         return inverted(replace(plain, opener=Phrase()), "", rest + opener, Role.TRUTH, "")
     else:
         return inverted(plain, "", rest, Role.TRUTH, "")
     return question(f"can I {action}", f"whether I can {action}", Role.TRUTH, "", opener)
+
+
+def need_to(
+    action: object, opener: Phrase | None = None, *, who: object = "I", is_singular: bool = False
+) -> Question:
+    """Like "Do I need to shut it?", or with a singular subject "Does the lid need to be shut?"."""
+    helper, need = ("does", "needs") if is_singular else ("do", "need")
+    return question(
+        f"{helper} {who} need to {action}", f"whether {who} {need} to {action}", Role.TRUTH, "", opener
+    )
 
 
 def _is_time(opener: Phrase) -> bool:
