@@ -47,9 +47,10 @@ def plain_advice(sentence: str) -> str:
     """Says "It is not safe to run X" as "Do not run X"."""
     if sentence.isupper() and sentence.count(" ") > 2:
         sentence = sentence.capitalize()
-    sentence = _FORBIDDEN.sub(lambda m: f"Do not {_YOU_ARE.sub('you are', m[1])}", sentence, count=1)
-    sentence = _AIM_WITHOUT_COMMA.sub(r"\1, ", sentence)
-    sentence = _NEED_TO.sub(r"\1ou should ", sentence.replace("ake very sure", "ake sure"))
+    if "ou " in sentence:
+        sentence = _FORBIDDEN.sub(lambda m: f"Do not {_YOU_ARE.sub('you are', m[1])}", sentence, count=1)
+        sentence = _NEED_TO.sub(r"\1ou should ", _AIM_WITHOUT_COMMA.sub(r"\1, ", sentence))
+    sentence = sentence.replace("ake very sure", "ake sure")
     sentence = _MAKE_SURE.sub(r"\1that ", sentence, count=1) if "ure " in sentence[:40] else sentence
     if (risk := _DISCOURAGED.match(sentence)) and (verb := readings(risk["doing"].lower()).get("verb")):
         action = f"not {verb} {risk['what']}"

@@ -2,10 +2,10 @@
 
 import re
 
-from preference.core.language.units import NUMBER_WORDS, SCALES, UNITS
+from preference.core.language.units import NUMBER_WORDS, SCALES, UNITS, one_of
 
-_WORD = "|".join([*NUMBER_WORDS, *SCALES])
-_UNIT = "|".join(map(re.escape, sorted(UNITS, key=len, reverse=True)))
+_WORD = one_of([*NUMBER_WORDS, *SCALES])
+_UNIT = one_of(UNITS)
 _SPACE = "[ \u00a0\u2009\u202f]"
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻₀-₉¼-¾⅐-⅞"
 _NUMBER = r"\d{1,15}(?:[.,]\d{1,9}){0,5}"
@@ -26,8 +26,8 @@ _AFTER_UNIT = re.compile(
     rf"(?:{_MORE}|(?:,| and)? (?:{_NUMBER}|{_WORD}) ?{_SMALLER}\b|{_SPACE}?\d\d\b(?![ .,]?\w)){{1,9}}"
 )
 _BEFORE = re.compile(
-    rf"(?:[\^√{_RAISED}]|(?<!\w)[–—]|\b(?i:minus|negative) |\b(?i:a|one) {_PARTS} of (?:an? )?"
-    r"|\b(?i:half) (?:an? |of )?)$"
+    rf"(?:[\^√{_RAISED}]|(?<!\w)[–—]"
+    rf"|\b(?:(?i:minus|negative) |(?i:a|one) {_PARTS} of (?:an? )?|(?i:half) (?:an? |of )?))$"
 )
 # A thousand in German, and one in English.
 _AMBIGUOUS = re.compile(r"[-−]?[1-9]\d{0,2}\.\d{3}")

@@ -33,6 +33,7 @@ _FENCE = re.compile(r"\s*(`{3,}|~{3,})[^`]*$")
 _HEADING = re.compile(r"(#{1,6}) +(.*)")
 _FINISHED = re.compile(rf"[.!?؟।۔。！？…][{CLOSERS}*_]{{0,3}}(?: ?\[\d{{1,2}}\]){{0,9}}$")
 _LABEL = re.compile(
+    r"(?=[^:：\])–—-]{0,66}+[:：\])–—-])"  # few sentences have one of its signs, and this finds out quickly
     r"[*_\[(]{0,2}([^\s:`][^:`]{0,60}?)(?:[*_]{0,2}(?::[*_]{0,2} |：)|[\])] (?=[A-Z])| [-–—] (?=[A-Z]))"
 )
 _FIGURE = re.compile(r"\D\d")

@@ -123,8 +123,8 @@ def _is_cut_from(claim: Terms, source: Terms, slack: int) -> bool:
 @lru_cache(maxsize=1024)
 def _stems(claim: str) -> tuple[str, ...]:
     """The starts of the claim's longest words, which inflection leaves alone."""
-    words = sorted((word for word in _LONG_WORD.findall(claim.lower()) if term_of(word)), key=len)
-    return tuple(word[:4] for word in words[-5:]) if len(words) > 2 else ()
+    words = sorted(filter(term_of, _LONG_WORD.findall(claim.lower())), key=len)
+    return tuple([word[:4] for word in words[-5:]]) if len(words) > 2 else ()
 
 
 class Passage:
@@ -161,7 +161,14 @@ class Passage:
 
 @lru_cache(maxsize=64)
 def _near(passage: Passage, stems: tuple[str, ...]) -> list[Statement]:
-    return [s for s in passage.statements if 5 * sum(map(s.lower.__contains__, stems)) >= 2 * len(stems)]
+    near = []
+    for statement in passage.statements:
+        found = 0
+        for stem in stems:
+            found += stem in statement.lower
+        if 5 * found >= 2 * len(stems):
+            near.append(statement)
+    return near
 
 
 @lru_cache(maxsize=2048)

@@ -1,5 +1,9 @@
 """Units of measure and numbers written as words."""
 
+import re
+from collections.abc import Iterable
+from itertools import groupby
+
 # What is measured -> spellings -> size in the first unit. Temperatures and currencies don't convert.
 _UNITS: dict[str, dict[str, float]] = {
     "time": {
@@ -84,6 +88,14 @@ MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
 )
+
+
+def one_of(words: Iterable[str]) -> str:
+    """A pattern for the longest of the words that fits. Grouped by first letter, few of them are tried."""
+    groups = groupby(sorted(words, key=lambda word: (word[0], -len(word))), lambda word: word[0])
+    return "|".join(
+        f"{re.escape(first)}(?:{'|'.join(re.escape(word[1:]) for word in group)})" for first, group in groups
+    )
 
 
 def in_words(number: float) -> str | None:

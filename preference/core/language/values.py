@@ -4,7 +4,6 @@ Two spellings of one value, such as "three", "3" and "3.0", or "2 minutes" and "
 """
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -19,6 +18,7 @@ from preference.core.language.units import (
     SMALL_NUMBERS,
     TENS,
     UNITS,
+    one_of,
 )
 from preference.core.text.markup import CODE
 
@@ -37,13 +37,9 @@ class Value(NamedTuple):
     unit: str = ""
 
 
-def _any_of(words: Iterable[str]) -> str:
-    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
-
-
-_MONTH = rf"(?:{_any_of([*MONTHS, *(month[:3] for month in MONTHS)])})\b"
+_MONTH = rf"(?:{one_of([*MONTHS, *(month[:3] for month in MONTHS)])})\b"
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?\b"
-_SPELLED = rf"(?i:(?:{_any_of(TENS)})(?:[- ](?:{_any_of(SMALL_NUMBERS[1:10])}))?|{_any_of(SMALL_NUMBERS)})\b"
+_SPELLED = rf"(?i:(?:{one_of(TENS)})(?:[- ](?:{one_of(SMALL_NUMBERS[1:10])}))?|{one_of(SMALL_NUMBERS)})\b"
 _DIGITS = r"(?:(?<![^ (])[-−])?(?:\d{1,3}(?:,\d{3}){1,5}(?!\d)|\d{1,15}(?:,\d\d?(?!\d))?)(?:\.\d{1,9})?"
 _VALUE = re.compile(
     rf"""(?P<code>{CODE})
@@ -53,10 +49,10 @@ _VALUE = re.compile(
         |(?P<clock>[0-2]?\d(?::[0-5]\d)?\ ?(?i:[ap]m\b|[ap]\.m\.)|[0-2]?\d:[0-5]\d\b)
         |(?P<version>(?:v?\d{{1,4}}(?:\.[\dx]{{1,4}}){{2,4}}|v\d{{1,4}}(?:\.\d{{1,4}})?)\b)
         |(?P<currency>[$€£])?(?P<figure>{_DIGITS}|{_SPELLED})
-            (?P<scale>(?:\ (?:{_any_of(SCALES)})){{1,2}}|[kKMB](?![A-Za-z]))?
-            (?:[ \u00a0-]?(?P<unit>{_any_of(UNITS)}))?(?:(?<![A-Za-z0-9])|(?![A-Za-z0-9_]|\.\d)))
+            (?P<scale>(?:\ (?:{one_of(SCALES)})){{1,2}}|[kKMB](?![A-Za-z]))?
+            (?:[ \u00a0-]?(?P<unit>{one_of(UNITS)}))?(?:(?<![A-Za-z0-9])|(?![A-Za-z0-9_]|\.\d)))
     |(?<![{"".join(CHINESE_NUMBERS)}百千])(?P<chinese>[{"".join(CHINESE_NUMBERS)}])
-        (?P<measure>{_any_of(unit for unit in UNITS if unit >= "一")})""",
+        (?P<measure>{one_of(unit for unit in UNITS if unit >= "一")})""",
     re.VERBOSE,
 )
 # Trying the large pattern only where a value can begin is many times faster than searching with it.

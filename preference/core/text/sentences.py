@@ -1,37 +1,44 @@
 """Cutting a line of text into sentences."""
 
 import re
-from collections.abc import Iterator
-from itertools import pairwise
+from functools import cache
+from itertools import groupby
 
+_STOPS = "`.!?؟।۔。！？"
 _MARKERS = r"(?: ?\[\d{1,2}\]){0,9}"
 CLOSERS = "\"'”’»)\\]）」』"
-# It starts with one set of characters, which a search skips to quickly. Code is matched to pass it by.
-_END = re.compile(
-    r"[`.!?؟।۔。！？](?:(?<=`)[^`\n]{1,200}`"
-    rf"|(?<=[.!?؟।۔])[{CLOSERS}]{{0,3}}{_MARKERS}(?= +[^ ])|(?<=[。！？])[{CLOSERS}]{{0,3}}{_MARKERS})"
+_ABBREVIATIONS = (
+    "Mr Mrs Ms Dr Prof St Jr Sr No Nos no nos Fig Figs fig figs Eq eq Sec Ch Vol Mk Inc Ltd Co vs cf al pp "
+    "ca sp approx resp incl Jan Feb Aug Sep Sept Oct Nov Dec bzw Nr"
 )
 # An initial too, though not a unit: "John F. Kennedy" goes on, and "12 V. It" does not.
-_ABBREVIATION = re.compile(
-    r"(?<![^\s(.])(?:(?<!\d )[^\W\d_]|Mrs?|Ms|Dr|Prof|St|Jr|Sr|[Nn]os?|[Ff]igs?|[Ee]q|Sec|Ch|Vol|Mk|Inc"
-    r"|Ltd|Co|vs|cf|al|pp|ca|sp|approx|resp|incl|Jan|Feb|Aug|Sept?|Oct|Nov|Dec|bzw|Nr)$"
-)
+_INITIAL = r"(?<!\d )[^\W\d_]"
 
 
-def _ends(line: str) -> Iterator[int]:
-    for stop in _END.finditer(line):
-        mark, end = stop[0][0], stop.end()
-        is_abbreviated = stop[0] == "." and _ABBREVIATION.search(line, max(0, end - 8), end - 1)
-        goes_on = mark in ".!?" and line[end : end + 9].lstrip()[:1].islower()
-        if mark != "`" and not is_abbreviated and not goes_on:
-            yield end
+@cache
+def _end(stops: str) -> re.Pattern[str]:
+    """A search skips to its first character, quickest where there is just one. Code is matched to pass it."""
+    # A look-behind takes words of one length only.
+    by_length = ("|".join(words) for _, words in groupby(sorted(_ABBREVIATIONS.split(), key=len), len))
+    unabbreviated = "".join(rf"(?<!(?<![^\s(.])(?:{words})\.)" for words in (_INITIAL, *by_length))
+    tail = rf"[{CLOSERS}]{{0,3}}{_MARKERS}"
+    return re.compile(
+        rf"[{stops}](?:(?<=`)[^`\n]{{1,200}}`|(?<=[.!?؟।۔]){tail}(?= +[^ ]){unabbreviated}|(?<=[。！？]){tail})"
+    )
 
 
 def spaced_sentences(line: str) -> list[str]:
     """Each sentence with the space after it, so that joined they are the line again."""
-    starts = (end + line.startswith(" ", end) for end in _ends(line))
-    return [line[a:b] for a, b in pairwise((0, *(start for start in starts if start < len(line)), len(line)))]
+    sentences, start = [], 0
+    for stop in _end("".join([stop for stop in _STOPS if stop in line]) or ".").finditer(line):
+        mark, end = stop[0][0], stop.end()
+        goes_on = mark == "`" or (mark in ".!?" and line[end : end + 9].lstrip()[:1].islower())
+        if not goes_on and (end := end + (line[end : end + 1] == " ")) < len(line):
+            sentences.append(line[start:end])
+            start = end
+    sentences.append(line[start:])
+    return sentences
 
 
 def split_sentences(line: str) -> list[str]:
-    return [sentence for spaced in spaced_sentences(line) if (sentence := spaced.strip())]
+    return list(filter(None, map(str.strip, spaced_sentences(line))))

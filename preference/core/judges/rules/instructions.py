@@ -20,9 +20,13 @@ def unanswered_question(case: Case, better: Answer, worse: Answer) -> str:
         return ""
     if len(better.own) > len(case.questions) or len(worse.own) > len(case.questions):
         return ""
-    # The claims that differ are the likeliest to be relevant, and then the others need no reading.
-    claims = worse.own + worse.claims
-    skipped = [q for q in case.questions if all(relevance(claim, q) < UNRELATED for claim in claims)]
+    # Only a claim that the other side lacks can answer what it skips, so most claims need no reading.
+    skipped = [
+        question
+        for question in case.questions
+        if any(relevance(claim, question) >= ANSWERS for claim in better.own)
+        and all(relevance(claim, question) < UNRELATED for claim in worse.own + worse.claims)
+    ]
     if not skipped or not all(answers(better, question) for question in case.questions):
         return ""
     # Few shared words could be a paraphrase. A passage's other statement surely is none.

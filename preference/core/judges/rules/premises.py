@@ -65,18 +65,16 @@ def is_of_another_time(claim: str, request: str) -> bool:
 
 
 def _case_terms(request: str, prompt: Prompt) -> Iterator[str]:
-    shown = (read_passage(text).terms for text in prompt.texts)
-    mentioned = asked_terms(request) & frozenset[str]().union(*shown)
     if not is_english(request) or not any(map(str.isascii, request)):
         # Without a grammar, a word counts if a passage has it too.
-        yield from (term for term in mentioned if len(term) > 3 or not term.isascii())
+        yield from (term for term in _mentioned(request, prompt) if len(term) > 3 or not term.isascii())
         return
     for sentence in sentences_of(request):
         if layout_asked(sentence) and not opener_of(sentence):
             continue
         terms = asked_terms(_OF_THE_EXCHANGE.sub("", sentence)) - _NO_CASE - _UNITS
         if _HOW_TO_REPLY.match(sentence):
-            yield from terms & mentioned
+            yield from terms & _mentioned(request, prompt) if terms else ()
             continue
         if sentence.endswith("?") and terms:
             # Its verb may be another word for the source's.
@@ -86,6 +84,10 @@ def _case_terms(request: str, prompt: Prompt) -> Iterator[str]:
         yield from terms
         if not sentence.endswith("?") and terms and NOT in terms_of(sentence):
             yield "not the case"  # "Ours is not the marine model" has the terms of its opposite
+
+
+def _mentioned(request: str, prompt: Prompt) -> frozenset[str]:
+    return asked_terms(request) & frozenset[str]().union(*(read_passage(text).terms for text in prompt.texts))
 
 
 def _cases_in(prompt: Prompt) -> Iterator[str]:
