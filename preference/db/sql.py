@@ -9,13 +9,21 @@ from typing import Any, TypeVar
 
 import orjson
 from django.core.exceptions import EmptyResultSet
-from django.db import connection
-from django.db.models import Model, QuerySet
+from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.models import Field, Model, QuerySet
+from django.db.models.base import ModelState
 from django.db.models.expressions import Col
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Model)
+Converter = tuple[str, Callable[..., Any], Col]
 SQLITE_VARIABLES = 32_766
+
+
+def _database() -> BaseDatabaseWrapper:
+    """`connection` looks this up again for each attribute that is read."""
+    return connections[DEFAULT_DB_ALIAS]
 
 
 def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
@@ -47,10 +55,14 @@ def reserve_ids(model: type[Model], count: int) -> Sequence[int]:
         return range(first, first + count)
 
 
+def _quoted(columns: Iterable[str]) -> list[str]:
+    return [f'"{column}"' for column in columns]
+
+
 def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     if not rows:
         return
-    target = f"{model._meta.db_table} ({', '.join(map(connection.ops.quote_name, columns))})"
+    target = f"{model._meta.db_table} ({', '.join(_quoted(columns))})"
     with connection.cursor() as cursor:
         if len(rows) == 1:
             cursor.execute(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", rows[0])
@@ -69,7 +81,7 @@ def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[A
 
 def update(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     """Each row holds the columns' values and then the id."""
-    table, names = model._meta.db_table, list(map(connection.ops.quote_name, columns))
+    table, names = model._meta.db_table, _quoted(columns)
     with connection.cursor() as cursor:
         if len(rows) > 1 and connection.vendor == "postgresql":
             # A statement for each row would take several times as long.
@@ -87,49 +99,62 @@ def update(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[A
 
 def create(instance: M) -> M:
     """What `objects.create` would do, without building the query."""
-    fields = [field for field in instance._meta.concrete_fields if not field.primary_key]
-    values = [field.get_db_prep_save(field.pre_save(instance, True), connection) for field in fields]
-    columns, places = ", ".join(f'"{field.column}"' for field in fields), ", ".join(["%s"] * len(fields))
-    query = f"INSERT INTO {instance._meta.db_table} ({columns}) VALUES ({places}) RETURNING id"
+    database = _database()
+    fields, query = _inserting(type(instance))
+    values = [field.get_db_prep_save(field.pre_save(instance, True), database) for field in fields]
     [(instance.pk,)] = select(query, *values)
-    instance._state.adding, instance._state.db = False, connection.alias
+    instance._state.adding, instance._state.db = False, database.alias
     return instance
+
+
+@cache
+def _inserting(model: type[Model]) -> tuple[list["Field[Any, Any]"], str]:
+    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
+    columns, places = ", ".join(f'"{field.column}"' for field in fields), ", ".join(["%s"] * len(fields))
+    return fields, f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({places}) RETURNING id"
 
 
 def save(instance: Model, names: Collection[str]) -> None:
     """What `save(update_fields=names)` would do, without building the query."""
-    fields = [field for field in instance._meta.concrete_fields if field.name in names]
-    values = [field.get_db_prep_save(getattr(instance, field.attname), connection) for field in fields]
+    database, fields = _database(), [field for field in instance._meta.concrete_fields if field.name in names]
+    values = [field.get_db_prep_save(getattr(instance, field.attname), database) for field in fields]
     update(type(instance), [str(field.column) for field in fields], [[*values, instance.pk]])
 
 
 def select(query: str, *values: Any) -> list[Any]:
-    with connection.cursor() as cursor:
+    with _database().cursor() as cursor:
         cursor.execute(query, values)
         return list(cursor.fetchall())
 
 
 def instances(model: type[M], where: str, *values: Any) -> list[M]:
     """What `objects.filter` would give, without building the query."""
-    columns, converting = _columns(model, connection.vendor)
+    database = _database()
+    names, query, converting = _selecting(model, database.vendor)
     found = []
-    for row in map(list, select(f"SELECT {columns} FROM {model._meta.db_table} WHERE {where}", *values)):
-        for place, convert, column in converting:
-            row[place] = convert(row[place], column, connection)
-        found.append(model.from_db(connection.alias, [], row))
+    for row in select(query + where, *values):
+        # Filled as a pickle is. `Model.__init__` takes longer than the query.
+        instance = model.__new__(model)
+        fields = instance.__dict__ = dict(zip(names, row, strict=True))
+        for name, convert, column in converting:
+            fields[name] = convert(fields[name], column, database)
+        instance._state = state = ModelState()
+        state.adding, state.db = False, database.alias
+        found.append(instance)
     return found
 
 
 @cache
-def _columns(model: type[Model], vendor: str) -> tuple[str, list[tuple[int, Callable[..., Any], Col]]]:
-    """Their names, and what turns the values of this vendor's driver into the fields' own."""
-    fields = model._meta.concrete_fields
+def _selecting(model: type[Model], vendor: str) -> tuple[list[str], str, list[Converter]]:
+    """The fields, the query up to its condition, and what turns the driver's values into the fields' own."""
+    fields, table = model._meta.concrete_fields, model._meta.db_table
     converting = [
-        (place, convert, column)
-        for place, column in enumerate(field.get_col(model._meta.db_table) for field in fields)
+        (column.target.attname, convert, column)
+        for column in (field.get_col(table) for field in fields)
         for convert in connection.ops.get_db_converters(column) + column.get_db_converters(connection)
     ]
-    return ", ".join(f'"{field.column}"' for field in fields), converting
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    return [field.attname for field in fields], f"SELECT {columns} FROM {table} WHERE ", converting
 
 
 def stream(rows: "QuerySet[Any, Any]", size: int) -> Iterator[Sequence[Any]]:

@@ -24,5 +24,5 @@ def link(request: HttpRequest, secret: str) -> HttpResponse:
         links.redeem(found, user)
     except UserError:
         return render(request, "accounts/link_gone.html", status=404)
-    login(request, user, "django.contrib.auth.backends.ModelBackend")
+    login(request, user, "knovaryn_site.sessions.PasswordBackend")
     return redirect(found.project or "projects")
