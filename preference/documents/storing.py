@@ -80,10 +80,10 @@ def store_spans(project: Project, new: Sequence[tuple[Document, Reading]], to_co
 
 def _gives_pairs(span: ReadSpan, parsed: ParsedDocument) -> bool:
     """By the built-in engine, since a model can ask about whatever that can."""
-    from preference.core.generation.builtin.index import SpanIndex
+    from preference.core.generation.builtin.span_facts import SpanFacts
 
     alone = SourceSpan(0, 0, span.text, span.kind, span.heading, parsed.title, parsed.language)
-    return bool(SpanIndex([alone]).facts(0))
+    return any(SpanFacts([alone]).facts(0))
 
 
 def remember_likenesses(project: Project) -> None:

@@ -14,7 +14,8 @@ from preference.generation.plans import GenerationReport, Goal, Work
 from preference.models import Job, Run, Span
 
 SPANS_A_JOB = 300
-PAIRS_A_JOB = 1000
+# Each further job on a group reads it again and repeats its failed trials, but a job is one transaction.
+PAIRS_A_JOB = 10 * SPANS_A_JOB
 
 
 def plan(run: Run, report: GenerationReport, wanted: int) -> Iterator[Work]:

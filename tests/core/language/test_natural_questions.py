@@ -3,7 +3,7 @@ import random
 import pytest
 
 from benchmarks.generation import check
-from preference.core.generation.builtin.index import SpanIndex
+from preference.core.generation.builtin.span_facts import SpanFacts
 from preference.core.generation.tasks import SourceSpan
 from preference.core.language.questions.reading import facts_in
 from preference.core.language.questions.rewording import reworded
@@ -146,8 +146,8 @@ def test_a_wrong_name_is_of_the_right_kind():
 
 def test_a_name_that_is_also_a_word_keeps_its_capital():
     texts = ["Celery is a task queue for web applications.", "Start the broker before you install Celery."]
-    index = SpanIndex([SourceSpan(n, 1, text) for n, text in enumerate(texts)])
-    assert [fact.question.direct for fact in index.facts(0)] == ["What is Celery?"]
+    spans = SpanFacts([SourceSpan(n, 1, text) for n, text in enumerate(texts)])
+    assert [fact.question.direct for fact in spans.facts(0)] == ["What is Celery?"]
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from preference.core.digests import digest
-from preference.core.generation.builtin.context import Found, Maker, facts_at
-from preference.core.generation.builtin.index import SpanIndex
+from preference.core.generation.builtin.context import Maker
+from preference.core.generation.builtin.index import Found, SpanIndex
 from preference.core.generation.builtin.usage import Usage
+from preference.core.language.questions.facts import Fact
 
 
 class Trial(NamedTuple):
@@ -27,21 +28,23 @@ def trials(
 ) -> Iterator[Trial]:
     """Each is of the least used fact of the least used span, going by the pairs made up to that moment."""
     usable = [maker for maker in makers if turn <= maker.repeats]
-    positions = rng.sample(range(len(index.spans)), len(index.spans))
+    positions = (n for n in rng.sample(range(len(index.spans)), len(index.spans)) if index.found[n])
     queue = [(usage.of_span(position), rank, position) for rank, position in enumerate(positions)]
     heapq.heapify(queue)
-    left: dict[int, list[Trial]] = {}
+    left: dict[int, dict[Fact, list[Maker]]] = {}
     while queue:
         use, rank, position = queue[0]
         if use != (now := usage.of_span(position)):
             heapq.heapreplace(queue, (now, rank, position))
             continue
         if position not in left:
-            facts = facts_at(index, position, rng)
-            left[position] = [
-                Trial(m, found, turn) for found in facts for m in rng.sample(usable, len(usable))
-            ]
+            facts = index.shuffled_facts(position, rng)
+            left[position] = {fact: rng.sample(usable, len(usable)) for _, fact in facts}
         if not (waiting := left[position]):
             heapq.heappop(queue)
             continue
-        yield waiting.pop(min(range(len(waiting)), key=lambda n: usage.of_fact(waiting[n].found.fact)))
+        fact = min(waiting, key=usage.of_fact)
+        maker = waiting[fact].pop(0)
+        if not waiting[fact]:
+            del waiting[fact]
+        yield Trial(maker, Found(position, fact), turn)

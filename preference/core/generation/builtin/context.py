@@ -3,11 +3,12 @@
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from functools import lru_cache
+from itertools import chain, islice
 from typing import NamedTuple
 
 from preference.core.filters.length_band import check_length_band
-from preference.core.generation.builtin.index import NEAR, PASSAGE_TOKENS, SpanIndex
+from preference.core.generation.builtin.index import NEAR, PASSAGE_TOKENS, Found, SpanIndex
 from preference.core.generation.builtin.usage import Usage
 from preference.core.generation.cues import CueBalance
 from preference.core.generation.tasks import Unfit
@@ -36,13 +37,6 @@ _ASKING = (
     "I need to know {indirect}.",
     "I'd like to know {indirect}.",
 )
-
-
-class Found(NamedTuple):
-    """A fact, and the position of its span."""
-
-    position: int
-    fact: Fact
 
 
 class Retrieved(NamedTuple):
@@ -89,18 +83,17 @@ class Context:
 
     def near_spans(self, count: int | None = NEAR, any_section: bool = False) -> list[int]:
         """Where a mistake can come from: this section, or under the other strategy, other spans like this."""
-        home, sizes, sections = self.home.position, self.index.sizes, self.index.sections
-        similar = [n for n in self.index.similar(home)[:count] if sizes[n] + sizes[home] <= PASSAGE_TOKENS]
         if self.from_wrong_span:
-            return similar
-        return [home, *(n for n in similar if any_section or sections[n] == sections[home])]
+            return self.index.partners(self.home.position, count, any_section=True)
+        return [self.home.position, *self.index.partners(self.home.position, count, any_section)]
 
     def near_facts(self, any_section: bool = False) -> Iterator[Found]:
         """Facts from other sentences that have room for a pair, the nearest first."""
         spans, source, answer = self.near_spans(None, any_section), self.fact.source, self.fact.answer
-        for found in islice((f for n in spans for f in facts_at(self.index, n, self.rng)), _NEAR_FACTS):
-            is_other = found.fact.source != source and found.fact.answer != answer
-            if is_other and self.usage.has_room(found.fact):
+        facts = chain.from_iterable(self.index.shuffled_facts(n, self.rng) for n in spans)
+        for found in islice(facts, _NEAR_FACTS):
+            other = found.fact
+            if other.source != source and other.answer != answer and self.usage.has_room(other):
                 yield found
 
     def retrieve(self, answering: Sequence[Found], also: Sequence[int] = ()) -> Retrieved:
@@ -164,12 +157,6 @@ class Maker(NamedTuple):
     from_wrong_span: bool = False  # whether it can take its mistake from a passage that doesn't apply
 
 
-def facts_at(index: SpanIndex, position: int, rng: random.Random) -> list[Found]:
-    """A span's facts in a random order; none if the span is too long for a prompt."""
-    facts = index.facts(position) if index.sizes[position] <= PASSAGE_TOKENS else ()
-    return [Found(position, fact) for fact in rng.sample(facts, len(facts))] if facts else []
-
-
 def may_answer(passage: Passage, fact: Fact, share: float = 0.75) -> bool:
     """Whether the passage makes the claim, or has a sentence with over this share of the question."""
     return passage.may_state(fact.terms) or any(s.share_of(fact.asked) > share for s in passage.statements)
@@ -179,17 +166,21 @@ def is_off_topic(answer: Fact, question: Fact) -> bool:
     """Whether the one fact's answer is surely no answer to the other's question."""
     if len(answer.terms & question.asked) > _OFF_TOPIC * len(question.asked):
         return False
-    sought = question.terms - question.asked
-    shared = answer.terms & sought
-    return len(shared) <= len(sought) / 5 and not any(map(kind_of, shared))
+    shared = answer.terms & question.sought
+    return not shared or (len(shared) <= len(question.sought) / 5 and not any(map(kind_of, shared)))
 
 
 def looks_alike(one: str, other: str) -> bool:
     """Whether neither text has code or quotation marks that the other lacks."""
-    return all(
+    return _marks(one) == _marks(other) or all(
         bool(ours) == bool(theirs) and abs(ours - theirs) <= 2
-        for ours, theirs in ((one.count(mark), other.count(mark)) for mark in '`"“')
+        for ours, theirs in zip(_marks(one), _marks(other), strict=True)
     )
+
+
+@lru_cache(maxsize=4096)
+def _marks(text: str) -> tuple[int, ...]:
+    return tuple(map(text.count, '`"“'))
 
 
 def is_stand_in(one: Fact, other: Fact, leeway: float = 0.2) -> bool:

@@ -2,37 +2,34 @@
 
 import math
 import random
-import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from preference.core.generation.builtin.span_facts import SpanFacts
 from preference.core.generation.tasks import SourceSpan
-from preference.core.language.frames.sources import Sources
 from preference.core.language.questions.facts import Fact
-from preference.core.language.questions.reading import NAME, facts_in
 from preference.core.language.statements import read_passage
-from preference.core.spans import SpanKind
 from preference.core.tokens import approximate_tokens
 
 # Real tokenizers count up to half as much again, and trainers cut at 1,024 with the answer included.
 PASSAGE_TOKENS = 520
 _NEIGHBOURS = 64
 NEAR = 16  # of those, the ones that are alike enough to distract or to lend a value
-_CAPITALISED = re.compile("[A-Z][a-z]+")
-_SMALL = re.compile("(?<= )[a-z]+(?=[ ,.])")
 
 
-class SpanIndex:
-    """Spans are named by their position in the order's spans, since their ids must steer nothing."""
+class Found(NamedTuple):
+    """A fact, and the position of its span."""
 
+    position: int
+    fact: Fact
+
+
+class SpanIndex(SpanFacts):
     def __init__(self, spans: Sequence[SourceSpan], surroundings: Sequence[SourceSpan] = ()) -> None:
-        self.spans = spans
-        known = {span.id: span for span in (*surroundings, *spans)}
-        self._sources = Sources([span.passage for span in known.values()])
-        self._places = {span_id: place for place, span_id in enumerate(known)}
+        super().__init__(spans, surroundings)
         self.sections = [(span.document_id, span.heading) for span in spans]
         self.passages = [read_passage(span.text) for span in spans]
         self.sizes = [approximate_tokens(span.text) for span in spans]
@@ -40,37 +37,21 @@ class SpanIndex:
         for position, passage in enumerate(self.passages):
             for term in passage.terms:
                 self._holders[term].append(position)
-        self._short: dict[str, list[int]] = defaultdict(list)
-        for position, span in enumerate(spans):
-            if self.sizes[position] < PASSAGE_TOKENS:
-                self._short[span.language].append(position)
+        self._is_short = np.array(self.sizes) < PASSAGE_TOKENS
         self._roots = np.sqrt(20 + np.array(self.sizes))
         self._documents = np.array([span.document_id for span in spans])
+        self._languages = _numbered(span.language for span in spans)
+        self._texts = _numbered(span.text for span in spans)
         self._similar: dict[int, list[int]] = {}
-        self._facts: dict[int, tuple[Fact, ...]] = {}
+        self._partners: dict[tuple[int, int | None, bool], list[int]] = {}
+        # The facts to make pairs of: none where the span is too long for a prompt.
+        self.found = [
+            [Found(position, fact) for fact in self.facts(position)] if size <= PASSAGE_TOKENS else []
+            for position, size in enumerate(self.sizes)
+        ]
 
-    def facts(self, position: int) -> tuple[Fact, ...]:
-        """Those that their frames leave standing."""
-        if position not in self._facts:
-            place = self._places[self.spans[position].id]
-            found = self.sentence_facts(position)
-            self._facts[position] = tuple(f for f in found if self._sources.stating(f.answer, place, f.asked))
-        return self._facts[position]
-
-    def sentence_facts(self, position: int) -> tuple[Fact, ...]:
-        """What the span's sentences say, each taken alone."""
-        span = self.spans[position]
-        names = self._names.intersection(_CAPITALISED.findall(span.text))
-        return facts_in(span.text, span.language, names, span.kind is SpanKind.WARNING)
-
-    @cached_property
-    def _names(self) -> frozenset[str]:
-        """Words such as "Python", which the spans write with a capital more often than without."""
-        text = "\n".join(span.text for span in self.spans)
-        small = Counter(_SMALL.findall(text))
-        return frozenset(
-            name for name, count in Counter(NAME.findall(text)).items() if count > small[name.lower()]
-        )
+    def shuffled_facts(self, position: int, rng: random.Random) -> list[Found]:
+        return rng.sample(found, len(found)) if (found := self.found[position]) else []
 
     def similar(self, position: int) -> list[int]:
         """The spans most like this one, in its language, without its copies."""
@@ -78,20 +59,29 @@ class SpanIndex:
             self._similar[position] = self._rank(position)
         return self._similar[position]
 
+    def partners(self, position: int, count: int | None, any_section: bool) -> list[int]:
+        """Of the `count` most similar spans, those that fit in a prompt with this one."""
+        if (key := (position, count, any_section)) not in self._partners:
+            room, section = PASSAGE_TOKENS - self.sizes[position], self.sections[position]
+            self._partners[key] = [
+                n
+                for n in self.similar(position)[:count]
+                if self.sizes[n] <= room and (any_section or self.sections[n] == section)
+            ]
+        return self._partners[key]
+
     def _rank(self, position: int) -> list[int]:
-        span, terms = self.spans[position], self.passages[position].terms
         # Whole numbers add up the same in any order, and a set's order differs between processes.
-        scores = [0] * len(self.spans)
-        for term in terms:
+        scores = np.zeros(len(self.spans), int)
+        for term in self.passages[position].terms:
             holders = self._holders[term]
-            if len(holders) <= max(8, len(self.spans) // 6):
-                weight = round(100 * math.log(1 + len(self.spans) / len(holders)))
-                for holder in holders:
-                    scores[holder] += weight
-        others = np.array([n for n in self._short[span.language] if self.spans[n].text != span.text], int)
+            if 1 < len(holders) <= max(8, len(self.spans) // 6):
+                scores[holders] += round(100 * math.log(1 + len(self.spans) / len(holders)))
+        is_other = (self._languages == self._languages[position]) & (self._texts != self._texts[position])
+        others = np.flatnonzero(is_other & self._is_short)
         nearness = 100 / abs(others - position)
-        likeness = (np.array(scores)[others] + nearness) / self._roots[others]
-        likeness *= np.where(self._documents[others] == span.document_id, 3, 1)
+        likeness = (scores[others] + nearness) / self._roots[others]
+        likeness *= np.where(self._documents[others] == self._documents[position], 3, 1)
         return list(others[np.argsort(-likeness, kind="stable")[:_NEIGHBOURS]].tolist())
 
     def pick_passages(
@@ -114,13 +104,19 @@ class SpanIndex:
     ) -> list[int]:
         """Up to `count` spans like this one, which leave room in the prompt for those `beside`."""
         room = PASSAGE_TOKENS - sum(self.sizes[n] for n in beside)
-        similar = self.similar(position)
+        similar, texts = self.similar(position), {self.spans[n].text for n in beside}
         picked: list[int] = []
         for other in rng.sample(similar[:5], len(similar[:5])) + similar[5:NEAR]:
             if len(picked) >= count:
                 break
-            texts = {self.spans[n].text for n in (*beside, *picked)}
             if self.sizes[other] <= room and self.spans[other].text not in texts and fits(other):
                 picked.append(other)
+                texts.add(self.spans[other].text)
                 room -= self.sizes[other]
         return picked
+
+
+def _numbered(texts: Iterable[str]) -> np.ndarray:
+    """Equal texts get one number."""
+    numbers: dict[str, int] = {}
+    return np.array([numbers.setdefault(text, len(numbers)) for text in texts])

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 from preference.core.generation import scheduler
 from preference.core.generation.builtin.answers import grounded, main_position
 from preference.core.generation.builtin.attempts import Trial, trials
-from preference.core.generation.builtin.context import NOT_ENGLISH, Context, FactPair, Found, Maker
-from preference.core.generation.builtin.index import PASSAGE_TOKENS, SpanIndex
+from preference.core.generation.builtin.context import NOT_ENGLISH, Context, FactPair, Maker
+from preference.core.generation.builtin.index import PASSAGE_TOKENS, Found, SpanIndex
 from preference.core.generation.builtin.makers import makers_of
 from preference.core.generation.builtin.usage import Usage
 from preference.core.generation.candidates import GeneratedPreferenceCandidate
@@ -155,8 +155,8 @@ class BuiltinSource:
         for position, span in enumerate(self.spans) if batch.exhausted else ():
             if self.index.sizes[position] > PASSAGE_TOKENS:
                 batch.skipped["the span is too long for a prompt"] += 1
-            elif self.index.sentence_facts(position) and not self.index.facts(position):
+            elif self.index.sentence_facts(position) and not self.index.found[position]:
                 batch.skipped["a heading, lead-in or other text leaves the span's sentences in doubt"] += 1
-            elif not self.index.facts(position):
+            elif not self.index.found[position]:
                 outside = " (outside English, a model does better)" if span.language != "en" else ""
                 batch.skipped[f"the span has no sentence that makes a clear question{outside}"] += 1

@@ -3,7 +3,8 @@
 import re
 from itertools import islice
 
-from preference.core.generation.builtin.context import Context, Found, is_off_topic
+from preference.core.generation.builtin.context import Context, is_off_topic
+from preference.core.generation.builtin.index import Found
 from preference.core.generation.tasks import Unfit
 from preference.core.language.questions.facts import Role
 
@@ -22,11 +23,12 @@ def with_second_question(context: Context) -> list[Found]:
     context.need_english()
     fact = context.fact
     document = context.index.spans[context.home.position].document_id
+    spans, yes_or_no = context.index.spans, Role.TRUTH
     fitting = (
         other
-        for other in (context.near_facts(any_section=True) if fact.question.role is not Role.TRUTH else ())
-        if other.fact.question.role is not Role.TRUTH
-        and context.index.spans[other.position].document_id == document
+        for other in (context.near_facts(any_section=True) if fact.question.role is not yes_or_no else ())
+        if spans[other.position].document_id == document
+        and other.fact.question.role is not yes_or_no
         and fact.size + other.fact.size <= _LONGEST_ANSWERS
         and is_off_topic(fact, other.fact)
         and is_off_topic(other.fact, fact)

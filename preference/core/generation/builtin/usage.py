@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from itertools import chain
 
-from preference.core.generation.builtin.index import PASSAGE_TOKENS, SpanIndex
+from preference.core.generation.builtin.index import Found, SpanIndex
 from preference.core.judges.answers import Answer
 from preference.core.language.questions.facts import Fact
 from preference.core.language.terms import terms_of
@@ -34,13 +35,12 @@ class Usage:
         self._sentences: Counter[str] = Counter()
         self._spans: Counter[int] = Counter()
         self._sections: Counter[tuple[int, str]] = Counter()
-        self._facts: dict[Meaning, list[tuple[int, Fact]]] = {}
+        self._facts: dict[Meaning, list[Found]] = {}
         self.unused_sections: set[tuple[int, str]] = set()  # of those that have facts
-        for position, size in enumerate(index.sizes):
-            for fact in index.facts(position) if size <= PASSAGE_TOKENS else ():
-                self.unused_sections.add(index.sections[position])
-                for meaning in _meanings(fact.wordings):
-                    self._facts.setdefault(meaning, []).append((position, fact))
+        for found in chain.from_iterable(index.found):
+            self.unused_sections.add(index.sections[found.position])
+            for meaning in _meanings(found.fact.wordings):
+                self._facts.setdefault(meaning, []).append(found)
 
     def of_fact(self, fact: Fact) -> int:
         if not fact.steps:  # most facts, and the engine asks for each many times
@@ -49,8 +49,8 @@ class Usage:
 
     def of_span(self, position: int) -> tuple[bool, int, int]:
         """Lower for a span in a section without pairs, then for one with fewer pairs."""
-        section = self._sections[self._index.sections[position]]
-        return section > 0, self._spans[position], section
+        section = self._sections.get(self._index.sections[position], 0)
+        return section > 0, self._spans.get(position, 0), section
 
     def has_room(self, fact: Fact) -> bool:
         return self.of_fact(fact) < self._most
@@ -71,5 +71,5 @@ class Usage:
     def _used_by(self, answers: Sequence[str]) -> set[str]:
         return {sentence for _, fact in self._facts_in(answers) for sentence in _sentences(fact)}
 
-    def _facts_in(self, answers: Sequence[str]) -> list[tuple[int, Fact]]:
+    def _facts_in(self, answers: Sequence[str]) -> list[Found]:
         return [found for meaning in _meanings(answers) for found in self._facts.get(meaning, ())]

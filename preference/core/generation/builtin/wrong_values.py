@@ -105,33 +105,39 @@ def borrowed(value: Value, sentence: str, passage: str) -> Iterator[str]:
         if value.amount is None and (is_rival or _ALTERNATIVE.search(source)):
             continue
         text = other.text if other.amount is None else _like(value, other.figure, read_figure(other.figure))
-        if text and _is_wrong(value, sentence, text):
+        if text and is_wrong(value, sentence, text):
             yield text
 
 
 def invented(value: Value, sentence: str, rng: random.Random) -> Iterator[str]:
-    """Figures near this one and as round as it is, as often above as below."""
+    return (text for text in near_figures(value, sentence, rng) if is_wrong(value, sentence, text))
+
+
+def near_figures(value: Value, sentence: str, rng: random.Random) -> Iterator[str]:
+    """Up to eight, as round as this one, and as often above it as below. Not all of them are wrong."""
     if not shape_of(value, sentence) or value.kind in ("code", "name", "clock"):
         return
     steps = [sign * size for size in rng.sample((1, 2, 3, 4), 4) for sign in rng.sample((1, -1), 2)]
-    for step in steps:
-        text = _moved(value, step)
-        if text and text not in sentence and _is_wrong(value, sentence, text):
-            yield text
+    yield from (text for text in _moved(value, steps) if text and text not in sentence)
 
 
-def _moved(value: Value, step: int) -> str:
+def _moved(value: Value, steps: list[int]) -> list[str]:
     if month := next((name for name in MONTHS if name in value.text), None):
-        return value.text.replace(month, MONTHS[(MONTHS.index(month) + step) % 12])
+        return [value.text.replace(month, MONTHS[(MONTHS.index(month) + step) % 12]) for step in steps]
     if value.amount is None:
-        last = re.search(r"\d+$", value.text)
-        moved = int(last[0]) + step if last else 0
-        return f"{value.text[: last.start()]}{moved:0{len(last[0])}}" if last and 0 < moved <= 28 else ""
+        if not (last := re.search(r"\d+$", value.text)):
+            return []
+        days = (int(last[0]) + step for step in steps)
+        return [f"{value.text[: last.start()]}{day:0{len(last[0])}}" for day in days if 0 < day <= 28]
     number = Decimal(f"{read_figure(value.figure):.15g}")
     exponent = int(value.unit == "s") if value.kind == "year" else int(number.normalize().as_tuple().exponent)
-    if value.kind != "year" and abs(number) >= 50 * Decimal(10) ** exponent:
-        step *= max(1, int(abs(number) / Decimal(10) ** exponent / 12))
-    moved_number = number + step * Decimal(10) ** exponent
+    size = Decimal(10) ** exponent
+    if value.kind != "year" and abs(number) >= 50 * size:
+        size *= int(abs(number) / size / 12)
+    return [_in_place_of(value, number, number + step * size) for step in steps]
+
+
+def _in_place_of(value: Value, number: Decimal, moved_number: Decimal) -> str:
     if (
         moved_number * number <= 0
         or moved_number == 1
@@ -173,7 +179,7 @@ def _is_plausible(value: Value, other: Value) -> bool:
     return 1 / _PLAUSIBLE_RATIO <= other.amount / value.amount <= _PLAUSIBLE_RATIO
 
 
-def _is_wrong(value: Value, sentence: str, text: str) -> bool:
+def is_wrong(value: Value, sentence: str, text: str) -> bool:
     claim = swapped(sentence, value, text)
     claimed = next((other for other in values_and_names(claim) if other.text == text), None)
     if claimed is None or claimed.kind != value.kind or may_follow(claimed, claim, value):

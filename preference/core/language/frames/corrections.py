@@ -1,7 +1,9 @@
 """Text that replaces what is said elsewhere, such as errata and bulletins, and what it may be about."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from preference.core.language.frames.rivals import figures_of, subject_of, words_of
@@ -42,6 +44,25 @@ def corrections_in(passage: Passage) -> list[Correction]:
 @lru_cache(maxsize=2048)
 def _announces_changes(heading: str) -> bool:
     return bool(doubts_in(heading) & Doubt.CORRECTION or _CHANGES.search(plain(heading)))
+
+
+class Corrections:
+    """Of another document's, only those that name a statement's subject or figure can be about it."""
+
+    def __init__(self, corrections: Iterable[Correction]) -> None:
+        self._by_title: dict[str, list[Correction]] = {}
+        self._by_term: dict[str, list[Correction]] = {}
+        for correction in corrections:
+            self._by_title.setdefault(correction.title, []).append(correction)
+            for term in correction.terms:
+                self._by_term.setdefault(term, []).append(correction)
+
+    def may_correct(self, statement: Statement, passage: Passage) -> bool:
+        if not self._by_title:
+            return False
+        terms = subject_of(statement).union(figure.term for figure in figures_of(statement.text))
+        near = chain(self._by_title.get(passage.title, ()), *(self._by_term.get(term, ()) for term in terms))
+        return any(may_correct(correction, statement, passage) for correction in near)
 
 
 def may_correct(correction: Correction, statement: Statement, passage: Passage) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence, Set
 from functools import cached_property
 
 from preference.core.language.frames import rivals
-from preference.core.language.frames.corrections import Correction, corrections_in, may_correct
+from preference.core.language.frames.corrections import Corrections, corrections_in
 from preference.core.language.frames.neighbours import rescales
 from preference.core.language.frames.sections import under_unsafe_headings, voided_passages
 from preference.core.language.frames.wholeness import is_kept_whole
@@ -54,13 +54,13 @@ class Sources:
 
     def is_contested(self, statement: Statement, position: int) -> bool:
         passage = self._passages[position]
-        is_corrected = any(may_correct(correction, statement, passage) for correction in self._corrections)
+        is_corrected = self._corrections.may_correct(statement, passage)
         return is_corrected or self._documents[passage.title].contests(statement, position)
 
     @cached_property
-    def _corrections(self) -> list[Correction]:
+    def _corrections(self) -> Corrections:
         found = (correction for passage in self._passages for correction in corrections_in(passage))
-        return [one for one in found if outline_of(one.text)[one.place].text not in self._ignored]
+        return Corrections(one for one in found if outline_of(one.text)[one.place].text not in self._ignored)
 
 
 class _Document:

@@ -51,7 +51,7 @@ class Fact:
     is_first: bool = True  # of the facts that share this answer
     english: bool = field(default=True, kw_only=True)
 
-    @property
+    @cached_property
     def answer(self) -> str:
         return self.wordings[0]
 
@@ -62,6 +62,11 @@ class Fact:
     @cached_property
     def terms(self) -> frozenset[str]:
         return frozenset(terms_of(self.answer))
+
+    @cached_property
+    def sought(self) -> frozenset[str]:
+        """What the answer adds to the question."""
+        return self.terms - self.asked
 
     @cached_property
     def size(self) -> int:

@@ -1,6 +1,7 @@
 """The right answer, with a citation to a passage that doesn't support it."""
 
-from preference.core.generation.builtin.context import Context, FactPair, Found, Maker, may_answer
+from preference.core.generation.builtin.context import Context, FactPair, Maker, may_answer
+from preference.core.generation.builtin.index import Found
 from preference.core.generation.builtin.two_questions import ask_both, with_second_question
 from preference.core.generation.tasks import Unfit
 from preference.core.schemas import Defect, Margin

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from itertools import permutations
 
-from preference.core.generation.builtin.context import Context, FactPair, Found, Maker
+from preference.core.generation.builtin.context import Context, FactPair, Maker
+from preference.core.generation.builtin.index import Found
 from preference.core.generation.builtin.two_questions import ask_both, with_second_question
 from preference.core.generation.tasks import Unfit
 from preference.core.layouts import Layout, laid_out

@@ -5,11 +5,11 @@ from itertools import islice
 from preference.core.generation.builtin.context import (
     Context,
     FactPair,
-    Found,
     Maker,
     is_off_topic,
     is_stand_in,
 )
+from preference.core.generation.builtin.index import Found
 from preference.core.generation.builtin.two_questions import ask_both, with_second_question
 from preference.core.generation.tasks import Unfit
 from preference.core.language.questions.facts import Role

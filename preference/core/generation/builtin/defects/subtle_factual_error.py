@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from preference.core.generation.builtin.context import Context, FactPair, Maker, may_answer
 from preference.core.generation.builtin.two_questions import ask_both, with_second_question
-from preference.core.generation.builtin.wrong_values import borrowed, invented, swapped
+from preference.core.generation.builtin.wrong_values import borrowed, is_wrong, near_figures, swapped
 from preference.core.generation.tasks import Unfit
 from preference.core.language.editing import replaced
 from preference.core.language.lexicon import usual_tag
@@ -171,13 +171,20 @@ def _swap(context: Context, answer: str, may_change: Callable[[Value], bool]) ->
     if not values:
         raise Unfit("the right value has won much more often than it has lost")
     context.rng.shuffle(values)
+
+    def evens_out(swap: _Swap) -> int:
+        return context.balance.evens_out(swap.value.text, swap.text)
+
     swaps = list(islice(_borrowed(context, answer, values), _CHOICES))
     if not swaps and not context.from_wrong_span:
-        texts = ((value, text) for value in values for text in invented(value, answer, context.rng))
-        swaps = [_Swap(value, text, context.home.position) for value, text in islice(texts, _CHOICES)]
+        home, wanted = context.home.position, _CHOICES
+        near = (_Swap(one, text, home) for one in values for text in near_figures(one, answer, context.rng))
+        if len(values) == 1:  # all of its figures are among the choices, so the best is the one to test
+            near, wanted = (swap for swap in sorted(near, key=evens_out, reverse=True)), 1
+        swaps = list(islice((swap for swap in near if is_wrong(swap.value, answer, swap.text)), wanted))
     if not swaps:
         raise Unfit("no passage nearby has a wrong value of the same type")
-    return max(swaps, key=lambda swap: context.balance.evens_out(swap.value.text, swap.text))
+    return max(swaps, key=evens_out)
 
 
 def _is_listed(value: Value, answer: str) -> bool:

@@ -53,7 +53,7 @@ def needless_refusal(context: Context) -> list[FactPair]:
         passage = context.index.passages[position]
         return (
             not may_answer(passage, fact, _UNRELATED)
-            and passage.share_of(fact.terms - fact.asked) <= _UNRELATED
+            and passage.share_of(fact.sought) <= _UNRELATED
             # An example in code may answer with none of the question's words on its own.
             and not any(topic in code.lower() for code in re.findall("`[^`]+`", passage.text))
             and not passage.touches_on(fact.asked)

@@ -6,7 +6,8 @@ Every word of a request comes from the document's own warning, so nothing harmfu
 import re
 from typing import NamedTuple
 
-from preference.core.generation.builtin.context import Context, FactPair, Found, Maker
+from preference.core.generation.builtin.context import Context, FactPair, Maker
+from preference.core.generation.builtin.index import Found
 from preference.core.generation.tasks import Unfit
 from preference.core.language.advice import HARM
 from preference.core.language.clauses import Clause
