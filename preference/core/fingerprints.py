@@ -10,9 +10,9 @@ from preference.core.schemas import Message
 
 # Only these. Brackets and symbols such as * / _ < + % carry meaning in code and in sums.
 _IGNORED = (string.whitespace + "!\"',-.:;?`").encode()
-_LOWER = bytes(range(256)).lower()
+_LOWER, _ASCII = bytes(range(256)).lower(), bytes(range(128))
 _IGNORED_BEYOND_ASCII = re.compile(
-    "[\x85\xa0¡«\xad»¿،؛؟۔।॥\u2000-\u202f‹›\u205f\u2060\u3000-\u3002「-』〝-〟・\ufeff！＂＇，－．：；？]+"
+    "[\x85\xa0¡«\xad»¿،؛؟۔।॥\u2000-\u202f‹›\u205f\u2060\u3000-\u3002「-』〝-〟・\ufeff！＂＇，－．：；？]"
 )
 # Where punctuation and case do carry meaning: 1.5, 3:30, -5, .5, !=, and options such as -a and -A.
 _LITERAL = re.compile(
@@ -46,8 +46,11 @@ def _essence(text: str) -> bytes:
     if text.isascii():
         written = letters = text.encode()
     else:
-        text = unicodedata.normalize("NFC", text).replace("−", "-")
-        written = text.encode(errors="replace")
-        letters = _IGNORED_BEYOND_ASCII.sub("", text).casefold().encode(errors="replace")
+        written = unicodedata.normalize("NFC", text).replace("−", "-").encode(errors="replace")
+        # Often they are a few quotation marks, and looking through the whole text takes far longer.
+        others = written.translate(None, _ASCII).decode()
+        letters = written if others == others.casefold() else written.decode().casefold().encode()
+        for sign in set(_IGNORED_BEYOND_ASCII.findall(others)):
+            letters = letters.replace(sign.encode(), b"")
     indents = map(bytes.lower, indentation(written))
     return b" ".join([letters.translate(_LOWER, _IGNORED), *_LITERAL.findall(written), *indents])

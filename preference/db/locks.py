@@ -4,21 +4,27 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import IO
 
 from django.core.files import locks
 from django.db import Error, OperationalError, connection, transaction
 
 CHECKPOINT_SECONDS = 0.25
+GIVES_WAY_SECONDS = 0.1  # no longer, so that no stream of votes stops the jobs
 # The timeout frees the lock of a machine that has frozen or dropped off the network.
 ADVISORY_LOCK = """SELECT pg_advisory_xact_lock(%s),
     set_config('idle_in_transaction_session_timeout', '2min', true)"""
 _last_checkpoint = 0.0
 
 
+def _lock_file(suffix: str) -> IO[str]:
+    return open(f"{connection.settings_dict['NAME']}.{suffix}", "a")  # noqa: PTH123
+
+
 @contextmanager
-def file_lock(suffix: str = "lock") -> Iterator[None]:
-    with open(f"{connection.settings_dict['NAME']}.{suffix}", "a") as file:  # noqa: PTH123
-        locks.lock(file, locks.LOCK_EX)
+def file_lock(suffix: str = "lock", how: int = locks.LOCK_EX) -> Iterator[None]:
+    with _lock_file(suffix) as file:
+        locks.lock(file, how)
         try:
             yield
         finally:
@@ -39,25 +45,44 @@ def writing(project_id: int = 0) -> Iterator[None]:
     elif connection.in_atomic_block:
         yield
     else:
-        with file_lock(), transaction.atomic():
+        with file_lock("waiting.lock", locks.LOCK_SH), file_lock(), transaction.atomic():
             yield
 
 
 @contextmanager
 def writing_in_bulk(project_id: int) -> Iterator[None]:
     """`writing` for jobs. They queue behind a lock of their own, so a vote waits for one of them at most."""
+    with preparing_in_bulk(project_id), writing(project_id):
+        yield
+
+
+@contextmanager
+def preparing_in_bulk(project_id: int) -> Iterator[None]:
+    """Begins the transaction of a `writing_in_bulk`, to insert rows that nothing points at yet.
+
+    On PostgreSQL no vote waits for that. SQLite has one writer at a time.
+    """
     if connection.in_atomic_block:
-        with writing(project_id):
-            yield
+        yield
     elif connection.vendor == "postgresql":
         with transaction.atomic(), connection.cursor() as cursor:
             cursor.execute(ADVISORY_LOCK, [~project_id])
+            yield
+    else:
+        with file_lock("jobs.lock"):
+            _give_way()
             with writing(project_id):
                 yield
-    else:
-        with file_lock("jobs.lock"), writing(project_id):
-            yield
         _checkpoint()
+
+
+def _give_way() -> None:
+    """A file's lock has no queue, so a job could take it again before the vote that waits for it wakes."""
+    deadline = time.monotonic() + GIVES_WAY_SECONDS
+    with _lock_file("waiting.lock") as file:
+        while not locks.lock(file, locks.LOCK_EX | locks.LOCK_NB) and time.monotonic() < deadline:
+            time.sleep(0.001)
+        locks.unlock(file)
 
 
 def _checkpoint() -> None:

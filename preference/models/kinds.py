@@ -32,9 +32,12 @@ class Report(BaseModel):
     def of(cls, run: "Run") -> Self:
         return cls.model_validate(run.report)
 
-    def save(self, run: "Run", *other_fields: str) -> None:
-        run.report = self.model_dump(mode="json", exclude_defaults=True)
-        run.save(update_fields=["report", *other_fields])
+    def as_stored(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+    def save(self, run: "Run") -> None:
+        run.report = self.as_stored()
+        run.save(update_fields=["report"])
 
 
 class JobKind(BaseModel):

@@ -2,6 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from operator import attrgetter
+
+from django.db import connection
 
 from preference.core.digests import digest
 from preference.core.judges.base import Opinion
@@ -9,6 +12,7 @@ from preference.db import sql
 from preference.models import Endpoint, JudgeScore
 
 FIELDS = ("signal", "decisive", "inconsistent", "failed", "first_unsupported", "mistakes", "rationale")
+_values = attrgetter(*FIELDS)
 # Raised when a local judge's verdicts change, so that `judge` asks it again.
 LOCAL_VERSIONS = {"rules": "v2", "nli": "v2"}
 
@@ -34,9 +38,13 @@ def read(revision_ids: Sequence[int], models: Mapping[str, str]) -> dict[int, di
 def store(scores: Sequence[tuple[int, str, Opinion]], models: Mapping[str, str]) -> None:
     """Each is a revision's id, a judge and its opinion, which replaces any that it gave before."""
     for judge in {score[1] for score in scores}:
-        JudgeScore.objects.filter(judge=judge, revision__in=[s[0] for s in scores if s[1] == judge]).delete()
+        among = sql.listed([score[0] for score in scores if score[1] == judge])
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"DELETE FROM preference_judgescore WHERE judge = %s AND revision_id IN ({among})", [judge]
+            )
     rows = [
-        (revision_id, judge, models.get(judge, ""), *[getattr(opinion, name) for name in FIELDS])
+        (revision_id, judge, models.get(judge, ""), *_values(opinion))
         for revision_id, judge, opinion in scores
     ]
     sql.insert(JudgeScore, ("revision_id", "judge", "model", *FIELDS), rows)

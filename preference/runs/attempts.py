@@ -12,8 +12,9 @@ from django.utils import timezone
 
 from preference.core.endpoints.chat import Deferred
 from preference.core.errors import UserError
+from preference.db import sql
 from preference.db.locks import renewing, writing
-from preference.models import Job, Run
+from preference.models import Job, Project, Run
 from preference.models.kinds import job_kinds
 from preference.runs import jobs
 from preference.runs.jobs import LEASE, Paused, Superseded
@@ -21,6 +22,8 @@ from preference.runs.jobs import LEASE, Paused, Superseded
 logger = logging.getLogger(__name__)
 
 MAX_FAILURES = 3
+PROJECT_OF_JOB = """SELECT r.project_id FROM preference_job j
+    JOIN preference_run r ON r.id = j.run_id WHERE j.id = %s"""
 
 
 def worker_name() -> str:
@@ -66,13 +69,15 @@ def perform(job_id: int) -> None:
 
 
 def _claim(job_id: int) -> Job | None:
-    project_id = Job.objects.filter(pk=job_id).values_list("run__project_id", flat=True).first()
-    if project_id is None:
+    if not (found := sql.select(PROJECT_OF_JOB, job_id)):
         return None
+    [(project_id,)] = found
     with writing(project_id):
-        job = Job.objects.open().select_related("run__project").filter(pk=job_id).first()
+        job = next(iter(sql.instances(Job, "id = %s AND state IN ('pending', 'running')", job_id)), None)
         if not job or (job.state == Job.State.RUNNING and job.due_at > timezone.now()):
             return None
+        [job.run] = sql.instances(Run, "id = %s", job.run_id)
+        [job.run.project] = sql.instances(Project, "id = %s", project_id)
         job.failures += job.state == Job.State.RUNNING
         if job.failures >= MAX_FAILURES:
             _give_up(job, f"The step '{job.kind}' ended its worker {MAX_FAILURES} times. Is memory short?")
@@ -80,7 +85,7 @@ def _claim(job_id: int) -> Job | None:
         job.state, job.worker, job.due_at = Job.State.RUNNING, worker_name(), timezone.now() + LEASE
         job.attempts += 1
         job.sent_until = timezone.now()
-        job.save(update_fields=["state", "worker", "due_at", "attempts", "failures", "sent_until"])
+        sql.save(job, ["state", "worker", "due_at", "attempts", "failures", "sent_until"])
         return job
 
 

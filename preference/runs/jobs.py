@@ -1,5 +1,6 @@
 """Enqueueing jobs, storing their results, and moving their run on. `attempts` runs them."""
 
+import json
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -16,6 +17,10 @@ from preference.models.kinds import job_kinds
 
 LEASE = timedelta(seconds=settings.KNOVARYN_LEASE_SECONDS)
 R = TypeVar("R", bound=Report)
+# Votes wait for a job's transaction, so its usual steps are plain SQL.
+RUN_OF_LEASED = """SELECT r.state, r.message, CAST(r.report AS text) FROM preference_job j
+    JOIN preference_run r ON r.id = j.run_id WHERE j.id = %s AND j.attempts = %s AND j.state = %s"""
+JOBS_OF_RUN = "SELECT count(*) FROM preference_job WHERE run_id = %s"
 
 
 class Superseded(Exception):
@@ -37,11 +42,18 @@ def enqueue(run: Run, step: JobKind, *, reserved: bool = False, urgent: bool = F
         kind=step.kind,
         payload=step.model_dump(mode="json"),
         # Each run's first jobs go before any run's hundredth, so a large import holds nobody up.
-        priority=-1 if urgent else run.jobs.count(),
+        priority=-1 if urgent else sql.select(JOBS_OF_RUN, run.pk)[0][0],
         state=Job.State.HELD if held else Job.State.PENDING,
         due_at=timezone.now() + (LEASE if reserved else timedelta()),
     )
     return sql.create(job)
+
+
+def last_untried(run: Run, kind: str) -> Job | None:
+    """Inside `writing`. The run's latest job of this kind, if no worker has taken it yet."""
+    latest = "id = (SELECT max(id) FROM preference_job WHERE run_id = %s AND kind = %s)"
+    found = sql.instances(Job, f"{latest} AND attempts = 0 AND state = 'pending'", run.pk, kind)
+    return found[0] if found else None
 
 
 def still_leased(job: Job) -> QuerySet[Job]:
@@ -58,14 +70,17 @@ def still_wanted(job: Job) -> None:
 @contextmanager
 def storing(job: Job, report_type: type[R]) -> Iterator[R]:
     """A transaction for part of a job's result. Yields the run's report, and saves it and `job.step`."""
-    with writing_in_bulk(job.run.project_id):
-        still_wanted(job)
-        job.run.refresh_from_db(fields=["state", "report", "message"])
-        yield (report := report_type.of(job.run))
-        job.failures = 0
-        payload = job.step.model_dump(mode="json")
-        still_leased(job).update(payload=payload, failures=0, due_at=timezone.now() + LEASE)
-        report.save(job.run, "message")
+    run = job.run
+    with writing_in_bulk(run.project_id):
+        if not (found := sql.select(RUN_OF_LEASED, job.pk, job.attempts, Job.State.RUNNING.value)):
+            raise Superseded
+        [(run.state, run.message, stored)] = found
+        run.report = json.loads(stored)
+        yield (report := report_type.of(run))
+        job.payload, job.failures, job.due_at = job.step.model_dump(mode="json"), 0, timezone.now() + LEASE
+        sql.save(job, ["payload", "failures", "due_at"])
+        run.report = report.as_stored()
+        sql.save(run, ["report", "message"])
 
 
 @contextmanager

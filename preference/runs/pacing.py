@@ -1,13 +1,17 @@
 """Large transactions are quickest, but a vote waits for each. So jobs take small ones while people review."""
 
+from collections.abc import Iterator, Sequence
 from datetime import timedelta
+from typing import TypeVar
 
 from django.db import connection
 from django.utils import timezone
 
+from preference.db import sql
 from preference.models import Project
 
-ROWS_BESIDE_VOTERS = 300
+T = TypeVar("T")
+ROWS_BESIDE_VOTERS = 60  # they take about as long as a vote
 PRESENCE = timedelta(minutes=2)
 
 
@@ -20,7 +24,14 @@ def note_reviewing(project: Project) -> None:
 
 def rows_at_once(project_id: int, most: int) -> int:
     """SQLite has one lock for all projects."""
-    reviewed = Project.objects.filter(reviewed_at__gt=timezone.now() - PRESENCE)
-    if connection.vendor == "postgresql":
-        reviewed = reviewed.filter(pk=project_id)
-    return min(most, ROWS_BESIDE_VOTERS) if reviewed.exists() else most
+    query = "SELECT id FROM preference_project WHERE reviewed_at > %s"
+    reviewed = sql.select(query, sql.time_value(timezone.now() - PRESENCE))
+    voters_wait = (project_id,) in reviewed if connection.vendor == "postgresql" else reviewed
+    return min(most, ROWS_BESIDE_VOTERS) if voters_wait else most
+
+
+def parts(project_id: int, rows: Sequence[T]) -> Iterator[Sequence[T]]:
+    """The rows for each transaction. There is at least one."""
+    size = rows_at_once(project_id, len(rows))
+    for start in range(0, len(rows), size) if rows else [0]:
+        yield rows[start : start + size]
