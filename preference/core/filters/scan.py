@@ -1,6 +1,5 @@
 """Many patterns in one pass. RE2 never backtracks, so no text can make a filter slow."""
 
-import re
 import unicodedata
 from collections.abc import Mapping
 from functools import cached_property
@@ -10,7 +9,8 @@ import re2
 
 from preference.core.pairs import PairText
 
-_INVISIBLE = re.compile("[\xad\u200b-\u200f\u202a-\u202e\u2060-\u2064\ufeff]")
+_INVISIBLE = (0xAD, *range(0x200B, 0x2010), *range(0x202A, 0x202F), *range(0x2060, 0x2065), 0xFEFF)
+_REPLACED = dict.fromkeys(map(chr, _INVISIBLE), "") | {"’": "'", "ʼ": "'"}
 _OPTIONS = re2.Options()
 _OPTIONS.max_mem = 32 << 20  # room for the automaton's states, which are built as text calls for them
 
@@ -18,7 +18,10 @@ _OPTIONS.max_mem = 32 << 20  # room for the automaton's states, which are built 
 def plain(text: str) -> bytes:
     """Text for patterns: full-width forms, curly apostrophes and invisible characters hide nothing."""
     if not text.isascii():
-        text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).replace("’", "'").replace("ʼ", "'")
+        text = unicodedata.normalize("NFKC", text)
+        for character, replacement in _REPLACED.items():
+            if character in text:
+                text = text.replace(character, replacement)
     return text.encode(errors="replace").strip()
 
 

@@ -40,14 +40,14 @@ def _layout_and_parts(text: str) -> tuple[Layout | None, list[str]]:
             return Layout.JSON, list(_strings(json.loads(bare)))
         except (ValueError, RecursionError):
             pass
-    lines = [line for line in text.splitlines() if line.strip()]
+    lines = list(filter(str.strip, text.splitlines()))
     if len(lines) > 2 and all(line.startswith("|") for line in lines):
         return Layout.TABLE, [" ".join(row[row[0].isdigit() :]) for row in table_rows(text)[1:]]
-    items = [ITEM.match(line) for line in lines]
+    items = list(map(ITEM.match, lines))
+    if not any(items):
+        return Layout.PROSE if len(lines) == 1 else None, lines
     parts = [line[item.end() :] if item else line for line, item in zip(lines, items, strict=True)]
     numbered = {bool(item["number"]) for item in items if item}
-    if not numbered:
-        return Layout.PROSE if len(lines) == 1 else None, parts
     if all(items) and len(numbered) == 1:
         return Layout.NUMBERED if True in numbered else Layout.BULLETS, parts
     return None, parts  # a mixture, which neither keeps nor breaks an order for certain

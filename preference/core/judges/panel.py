@@ -1,7 +1,7 @@
 """Several judges' opinions, with the chosen answer first, as one result."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from preference.core.judges.base import Opinion
 
@@ -9,8 +9,7 @@ from preference.core.judges.base import Opinion
 LEAN = 0.2
 
 
-@dataclass(frozen=True, slots=True)
-class Panel:
+class Panel(NamedTuple):
     signal: float | None  # None when no judge that can tell has scored the pair
     hint: float  # every score, hints included; orders the queue
     failed: bool
@@ -21,18 +20,26 @@ class Panel:
 
 
 def combine(opinions: Mapping[str, Opinion]) -> Panel:
-    scores = [opinion.signal for opinion in opinions.values() if opinion.signal is not None]
-    decisive = [o.signal for o in opinions.values() if o.decisive and o.signal is not None]
-    agreeing = sum(signal > 0.5 for signal in decisive)
+    scores, decisive, mistakes = [], [], set[str]()
+    failed = disagreement = False
+    ungrounded = ""
+    for opinion in opinions.values():
+        failed |= opinion.failed
+        disagreement |= opinion.inconsistent
+        ungrounded = ungrounded or opinion.first_unsupported
+        if (signal := opinion.signal) is not None:
+            scores.append(signal)
+            disagreement |= signal <= 0.5 - LEAN
+            if opinion.decisive:
+                decisive.append(signal)
+            if signal > 0.5:
+                mistakes.update(opinion.mistakes.split())
     return Panel(
         signal=sum(decisive) / len(decisive) if decisive else None,
         hint=sum(scores) / len(scores) if scores else 0.5,
-        failed=any(opinion.failed for opinion in opinions.values()),
-        disagreement=any(signal <= 0.5 - LEAN for signal in scores)
-        or any(opinion.inconsistent for opinion in opinions.values()),
-        majority_agrees=2 * agreeing > len(decisive),
-        ungrounded=next((o.first_unsupported for o in opinions.values() if o.first_unsupported), ""),
-        mistakes=frozenset(
-            name for o in opinions.values() if (o.signal or 0) > 0.5 for name in o.mistakes.split()
-        ),
+        failed=failed,
+        disagreement=disagreement,
+        majority_agrees=2 * len([signal for signal in decisive if signal > 0.5]) > len(decisive),
+        ungrounded=ungrounded,
+        mistakes=frozenset(mistakes),
     )

@@ -64,11 +64,11 @@ class Statement:
         self.is_derived = bool(about)
         # A sentence that opens with a pronoun is about the start of the one before.
         self._before = before
-        self.lower = f"{self._before} {text}".lower()
+        self.lower = f"{before} {text}".lower()
 
-    @cached_property
+    @property
     def _subject(self) -> Terms:
-        return terms_of(self._before)[:5]
+        return terms_of(self._before)[:5] if self._before else ()
 
     @cached_property
     def terms(self) -> frozenset[str]:
@@ -140,7 +140,7 @@ class Passage:
         return frozenset().union(*(statement.terms for statement in self.statements))
 
     def stating(self, claim: str) -> Statement | None:
-        return next((statement for statement in self.near(claim) if statement.states(claim)), None)
+        return _stating(self, claim)
 
     def near(self, claim: str) -> list[Statement]:
         """The statements that could be about the same thing, found without reading the others."""
@@ -157,6 +157,14 @@ class Passage:
     def share_of(self, terms: Set[str]) -> float:
         """How many of the terms the passage has anywhere."""
         return len(self.terms & terms) / len(terms) if terms else 0.0
+
+
+@lru_cache(maxsize=256)
+def _stating(passage: Passage, claim: str) -> Statement | None:
+    for statement in passage.near(claim):
+        if statement.states(claim):
+            return statement
+    return None
 
 
 @lru_cache(maxsize=64)
@@ -178,15 +186,16 @@ def read_passage(text: str) -> Passage:
 
 def _statements(text: str) -> Iterator[Statement]:
     sentences = outline_of(text)
-    before, its_place = "", 0
+    before, its_place, row = "", 0, Form.ROW
     for place, sentence in enumerate(sentences):
-        if sentence.form is Form.ROW:
+        if sentence.form is row:
             continue
-        refers = sentence.follows and bool(before) and bool(_PRONOUN.match(sentence.text))
-        places = (place, its_place) if refers else (place,)
-        yield Statement(sentence.text, places, sentence.label, before if refers else "")
-        if not refers:
-            before, its_place = "" if _PRONOUN.match(sentence.text) else sentence.text, place
+        has_pronoun = _PRONOUN.match(sentence.text)
+        if has_pronoun and before and sentence.follows:
+            yield Statement(sentence.text, (place, its_place), sentence.label, before)
+        else:
+            yield Statement(sentence.text, (place,), sentence.label)
+            before, its_place = "" if has_pronoun else sentence.text, place
     for cell in cells_of(text):
         about = f"{cell.row} {cell.column}"
         yield Statement(f"For {cell.rows} {cell.row}, {cell.column} is {cell.text}", cell.places, about=about)

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import chain
 
 from preference.core.language.lexicon import readings
 from preference.core.language.values import find_values
@@ -63,6 +64,7 @@ _SAME = (
     | dict.fromkeys(("never", "no", "cannot", "nor", "neither", "none"), NOT)
     | {"might": "may", "prior": "before", "until": "before", "max": "maximum", "min": "minimum"}
 )
+_MOST_TOKENS, _LONGEST_TOKEN = 100_000, 24
 _WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+(?:['’][a-z]{{1,2}}\b)?")
 
 
@@ -82,16 +84,31 @@ def term_of(word: str) -> str:
     return _SAME.get(word, word)
 
 
+class _TermsByToken(dict[str, Terms]):
+    """The terms of what stands between spaces. Looking it up is far quicker than finding its words."""
+
+    def __missing__(self, token: str) -> Terms:
+        terms = tuple(filter(None, map(term_of, _WORD.findall(token.lower()))))
+        if len(self) >= _MOST_TOKENS:
+            self.clear()
+        if len(token) <= _LONGEST_TOKEN:
+            self[token] = terms
+        return terms
+
+
+_terms_in = _TermsByToken().__getitem__
+
+
 @lru_cache(maxsize=16_384)
 def terms_of(text: str) -> Terms:
-    found: list[str] = []
+    found: list[Terms] = []
     at = 0
     for value in find_values(text):
-        found += map(term_of, _WORD.findall(text[at : value.start].lower()))
-        found.append(value.term)
+        found += map(_terms_in, text[at : value.start].split())
+        found.append((value.term,))
         at = value.end
-    found += map(term_of, _WORD.findall(text[at:].lower()))
-    return tuple(filter(None, found))
+    found += map(_terms_in, text[at:].split())
+    return tuple(chain.from_iterable(found))
 
 
 def kind_of(term: str) -> str:

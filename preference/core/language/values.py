@@ -56,11 +56,17 @@ _VALUE = re.compile(
     re.VERBOSE,
 )
 # Trying the large pattern only where a value can begin is many times faster than searching with it.
-_SIGN = re.compile(rf"[0-9`$€£−{''.join(CHINESE_NUMBERS)}]")
-_VALUE_WORDS = frozenset((*NUMBER_WORDS, *map(str.title, NUMBER_WORDS), *MONTHS, *(m[:3] for m in MONTHS)))
+_SIGN = re.compile(rf"[0-9`$€£−{''.join(CHINESE_NUMBERS)}](?<![0-9]{{2}})")
+_VALUE_WORDS = frozenset(
+    map(str.encode, (*NUMBER_WORDS, *map(str.title, NUMBER_WORDS), *MONTHS, *(month[:3] for month in MONTHS)))
+)
 _SPACED = bytes(byte if chr(byte).isalpha() and byte < 128 else 32 for byte in range(256))
-_NAME_WORD = r"[A-Z][A-Za-z0-9]{0,30}(?:[-/&.][A-Za-z0-9]{1,30}){0,3}[®™]?"
-_NAME = re.compile(rf"(?<![A-Za-z0-9_'’./~$-]){_NAME_WORD}(?: (?:of )?{_NAME_WORD}){{0,5}}(?![A-Za-z_à-ÿ])")
+_AFTER_CAPITAL = r"[A-Za-z0-9]{0,30}(?:[-/&.][A-Za-z0-9]{1,30}){0,3}[®™]?"
+# The capital comes first, so that a search skips to it.
+_NAME = re.compile(
+    rf"[A-Z](?<![A-Za-z0-9_'’./~$-].){_AFTER_CAPITAL}"
+    rf"(?: (?:of )?[A-Z]{_AFTER_CAPITAL}){{0,5}}(?![A-Za-z_à-ÿ])"
+)
 _YEAR = re.compile(r"(?:1\d|20)\d(?:0s|\d(?: ?年)?)")
 _AT_LEAST = re.compile(
     r"(?i)\b(?:over|above|(?:more|greater|larger|longer|higher) than|least|exceed\w*|after) $"
@@ -77,11 +83,11 @@ _OR_BEYOND = re.compile(
 @lru_cache(maxsize=8192)
 def find_values(text: str) -> tuple[Value, ...]:
     """Every value but the names, in reading order."""
-    starts = [sign.start() for sign in _SIGN.finditer(text)]
+    starts = list(map(re.Match.start, _SIGN.finditer(text)))
     # One byte a character, so that places in it are places in the text.
-    letters = text.encode("ascii", "replace").translate(_SPACED).decode()
+    letters = text.encode("ascii", "replace").translate(_SPACED)
     for word in _VALUE_WORDS.intersection(letters.split()):
-        starts += (place.start() for place in re.finditer(word, letters))
+        starts += map(re.Match.start, re.finditer(word, letters))
     found, end = [], 0
     for start in sorted(starts):
         if start < end:
@@ -143,7 +149,7 @@ def read_figure(figure: str) -> float:
     if figure in CHINESE_NUMBERS:
         return float(CHINESE_NUMBERS[figure])
     if figure[0].isalpha():
-        return float(sum(NUMBER_WORDS.get(word, 0) for word in re.split("[- ]", figure.casefold())))
+        return float(sum([NUMBER_WORDS.get(word, 0) for word in figure.casefold().replace("-", " ").split()]))
     decimal_comma = "." not in figure and "," in figure[-3:]
     return float(figure.replace(",", "." if decimal_comma else "").replace("−", "-"))
 
@@ -163,14 +169,13 @@ def values_and_names(sentence: str) -> tuple[Value, ...]:
     values = find_values(sentence)
     names = []
     for match in _NAME.finditer(sentence):
-        start, text = match.start(), match[0]
-        first = text.partition(" ")[0]
-        if start == 0 and first.istitle() and is_common_word(first):
-            skipped = len(first) + (4 if text.startswith(first + " of ") else 1)
-            start, text = skipped, text[skipped:]
-        if len(text) > 1 and not any(value.start < match.end() and start < value.end for value in values):
-            names.append(Value(start, match.end(), text, "name", text.lower()))
-    return tuple(sorted((*values, *names)))
+        (start, end), text = match.span(), match[0]
+        if start == 0 and (first := text.partition(" ")[0]).istitle() and is_common_word(first):
+            start = len(first) + (4 if text.startswith(first + " of ") else 1)
+            text = text[start:]
+        if len(text) > 1 and not (values and any(v.start < end and start < v.end for v in values)):
+            names.append(Value(start, end, text, "name", text.lower()))
+    return tuple(sorted((*values, *names))) if names else values
 
 
 def may_follow(claimed: Value, claim: str, stated: Value) -> bool:

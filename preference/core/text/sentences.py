@@ -22,9 +22,8 @@ def _end(stops: str) -> re.Pattern[str]:
     by_length = ("|".join(words) for _, words in groupby(sorted(_ABBREVIATIONS.split(), key=len), len))
     unabbreviated = "".join(rf"(?<!(?<![^\s(.])(?:{words})\.)" for words in (_INITIAL, *by_length))
     tail = rf"[{CLOSERS}]{{0,3}}{_MARKERS}"
-    return re.compile(
-        rf"[{stops}](?:(?<=`)[^`\n]{{1,200}}`|(?<=[.!?؟।۔]){tail}(?= +[^ ]){unabbreviated}|(?<=[。！？]){tail})"
-    )
+    spaced = rf"(?<=[.!?؟।۔]){tail}(?= +[^ ]){unabbreviated}"
+    return re.compile(rf"[{stops}](?:(?<=`)[^`\n]{{1,200}}`|{spaced}|(?<=[。！？]){tail})")
 
 
 def spaced_sentences(line: str) -> list[str]:

@@ -35,7 +35,7 @@ class RulesJudge:
 
 def _opinion(comparison: Comparison) -> Opinion:
     first, second = Answer(comparison.first), Answer(comparison.second)
-    if not all(0 < len(answer.claims) <= MOST_SENTENCES for answer in (first, second)):
+    if not (0 < len(first.claims) <= MOST_SENTENCES and 0 < len(second.claims) <= MOST_SENTENCES):
         return Opinion()
     first.set_against(second)
     case = Case(comparison)
@@ -56,4 +56,7 @@ def _opinion(comparison: Comparison) -> Opinion:
 
 
 def _fault(case: Case, better: Answer, worse: Answer) -> str:
-    return next(filter(None, (check(case, better, worse) for check in CHECKS)), "")
+    for check in CHECKS:
+        if fault := check(case, better, worse):
+            return fault
+    return ""

@@ -1,5 +1,6 @@
 """The prompt and passages of a pair, and what they bear out."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from preference.core.judges.answers import Answer, Claim
@@ -23,12 +24,9 @@ UNRELATED = 0.5
 class Case:
     def __init__(self, comparison: Comparison) -> None:
         self._comparison = comparison
-        self.passages = [read_passage(text) for text in comparison.passages]
+        self.request = comparison.prompt.question
+        self.passages = list(map(read_passage, comparison.passages))
         self.standing: list[Statement] = []  # those found to stand, under this prompt too
-
-    @cached_property
-    def request(self) -> str:
-        return self._comparison.prompt.question
 
     @cached_property
     def questions(self) -> list[str]:
@@ -37,13 +35,17 @@ class Case:
     def cited_by(self, claim: Claim) -> list[Passage]:
         return [self.passages[n] for n in self._positions(claim)]
 
-    def _positions(self, claim: Claim) -> list[int]:
+    def _positions(self, claim: Claim) -> Sequence[int]:
         """Of the passages that a claim rests on: those it cites, or else all."""
-        return [n for n in range(len(self.passages)) if not claim.cites or n + 1 in claim.cites]
+        positions = range(len(self.passages))
+        return [n for n in positions if n + 1 in claim.cites] if claim.cites else positions
 
     def source_of(self, claim: Claim) -> Statement | None:
         """A statement with the claim's words, whether or not its frame lets it stand."""
-        return next(filter(None, (passage.stating(claim.text) for passage in self.cited_by(claim))), None)
+        for position in self._positions(claim):
+            if source := self.passages[position].stating(claim.text):
+                return source
+        return None
 
     def is_stated(self, text: str) -> bool:
         return any(passage.stating(text) for passage in self.passages)

@@ -1,5 +1,8 @@
 """A claim that the passages contradict: a wrong value, a turned polarity or a wrong conclusion."""
 
+from itertools import compress, repeat
+from operator import ne
+
 from preference.core.judges.answers import Answer, Claim
 from preference.core.judges.rules.case import Case
 from preference.core.judges.rules.conclusions import holds
@@ -12,7 +15,7 @@ _MOST_DIFFERENCES = 3
 _MOST_VALUES = 12
 _SURE_SLACK = 1
 _MOST_EDITED = 80  # characters
-_MODALS = ("must", "may")
+_MODALS = frozenset(("must", "may"))
 # A statement with this share of a claim's other terms, and its value, may be the claim in other words.
 _SIMILAR = 0.6
 
@@ -33,35 +36,41 @@ def wrong_claim(case: Case, better: Answer, worse: Answer) -> str:
 
 
 def _contradiction(case: Case, right: Claim, wrong: Claim) -> str:
-    turned = any(_is_turned(order, terms_of(wrong.text)) for order in orders_of(right.text))
+    turned = any(map(_is_turned, orders_of(right.text), repeat(terms_of(wrong.text))))
     if not turned and not _has_other_value(right.text, wrong.text):
         return ""
-    source = case.source_of(right)
-    if source is None or case.is_stated(wrong.text):
+    if (source := case.source_of(right)) is None:
         return ""
     if turned:
-        return f"The passage says the opposite of one answer: “{source.text}”"
-    if swap := _wrong_value(wrong.text, source, case.passages):
-        return f"The passage says {swap[1].text} where one answer says {swap[0].text}."
-    return ""
+        fault = f"The passage says the opposite of one answer: “{source.text}”"
+    elif swap := _wrong_value(wrong.text, source, case.passages):
+        fault = f"The passage says {swap[1].text} where one answer says {swap[0].text}."
+    else:
+        return ""
+    return "" if case.is_stated(wrong.text) else fault
 
 
 def _has_other_value(one: str, other: str) -> bool:
-    ours, theirs = ([value.term for value in values_and_names(text)] for text in (one, other))
-    return bool(ours and theirs) and ours != theirs
+    if not (ours := values_and_names(one)) or not (theirs := values_and_names(other)):
+        return False
+    return [value.term for value in ours] != [value.term for value in theirs]
 
 
 def _is_turned(one: Terms, other: Terms) -> bool:
     """Whether the two differ by one negation, or by one word and its opposite."""
-    one, other = (tuple(term for term in terms if term not in _MODALS) for terms in (one, other))
+    one, other = _without_modals(one), _without_modals(other)
     if len(one) == len(other):
-        changes = [(a, b) for a, b in zip(one, other, strict=True) if a != b]
+        changes = list(compress(zip(one, other, strict=True), map(ne, one, other)))
         return len(changes) == 1 and (are_opposite(*changes[0]) or set(changes[0]) == {"always", NOT})
     shorter, longer = sorted((one, other), key=len)
     if len(longer) - len(shorter) != 1 or NOT in shorter or NOT not in longer:
         return False
     at = longer.index(NOT)
     return longer[:at] + longer[at + 1 :] == shorter and longer[at + 1 : at + 2] != ("only",)
+
+
+def _without_modals(terms: Terms) -> Terms:
+    return terms if _MODALS.isdisjoint(terms) else tuple([term for term in terms if term not in _MODALS])
 
 
 def _wrong_value(claim: str, source: Statement, passages: list[Passage]) -> tuple[Value, Value] | None:
@@ -79,7 +88,7 @@ def _wrong_value(claim: str, source: Statement, passages: list[Passage]) -> tupl
 
 def _in_its_place(claimed: Value, claim: str, source: Statement, slack: int = SLACK) -> Value | None:
     """The other value of the source with which the claim would be what the source says."""
-    if not source.terms.issuperset(set(terms_of(claim)).difference(terms_of(claimed.text))):
+    if not source.terms.union(terms_of(claimed.text)).issuperset(terms_of(claim)):
         return None
     for stated in values_and_names(source.text)[:_MOST_VALUES]:
         is_rival = kind_of(stated.term) == kind_of(claimed.term) and stated.term != claimed.term
@@ -116,10 +125,13 @@ def _is_said_elsewhere(claim: str, claimed: Value, source: Statement, passages: 
 def wrong_conclusion(case: Case, better: Answer, worse: Answer) -> str:
     if len(better.own) != 1 or len(worse.own) != 1:
         return ""
-    right, wrong = (
-        holds(side.own[0], side.claims[: side.claims.index(side.own[0])]) for side in (better, worse)
-    )
-    return f"The figures don't bear out “{worse.own[0].text}”" if right and wrong is False else ""
+    if _own_conclusion_holds(better) and _own_conclusion_holds(worse) is False:
+        return f"The figures don't bear out “{worse.own[0].text}”"
+    return ""
+
+
+def _own_conclusion_holds(answer: Answer) -> bool | None:
+    return holds(answer.own[0], answer.claims[: answer.claims.index(answer.own[0])])
 
 
 def refuted_sentence(case: Case, answer: Answer) -> str:
