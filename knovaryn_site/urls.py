@@ -5,6 +5,7 @@ from knovaryn_site.api import api
 from knovaryn_site.health import health
 
 urlpatterns = [
+    path("", include("review.urls")),  # first, since votes are most of the requests
     path("health/", health, name="health"),
     path("api/v1/", api.urls),
     path("accounts/login/", auth.LoginView.as_view(template_name="accounts/login.html"), name="login"),
@@ -17,5 +18,4 @@ urlpatterns = [
         name="password",
     ),
     path("", include("preference.urls")),
-    path("", include("review.urls")),
 ]

@@ -16,7 +16,7 @@ from preference.models import RealAnswer
 from review import cards
 from review.diff import differences
 from review.doubts import Doubts
-from review.highlights import Evidence, sentences_of
+from review.highlights import Claim, Evidence, sentences_of
 from review.markup import STYLED, as_written
 
 MOST_POINTED = 40  # sentences; the rest of a longer answer gets no doubts and no closest evidence
@@ -70,10 +70,8 @@ def parts_of(answer: RealAnswer) -> list[Part]:
 def build(answer: RealAnswer) -> AnswerCard:
     text, prompt, parts = answer.text, answer.prompt, parts_of(answer)
     evidence, doubts = Evidence(prompt.texts), Doubts(prompt)
-    closest = [
-        evidence.closest((part.proposal and part.proposal.quotation) or text[part.start : part.end])
-        for part in parts[:MOST_POINTED]
-    ]
+    quoted = [(part.proposal and part.proposal.quotation) or text[part.start : part.end] for part in parts]
+    closest = evidence.closest(list(map(Claim, quoted[:MOST_POINTED])))
     marks = sorted({place for place in closest if place})
     sentences = []
     for n, part in enumerate(parts):

@@ -69,8 +69,9 @@ def is_free_for(card: AnswerAssignment) -> bool:
     """A lapsed lease is as good as a held one while nobody else has taken the answer."""
     if card.answer.state != RealAnswer.State.WAITING:
         return False
-    leases = AnswerAssignment.objects.filter(answer=card.answer_id)
-    return bool(card.leased_until) or not leases.filter(leased_until__gt=timezone.now()).exists()
+    if card.leased_until:
+        return True
+    return not card.answer.assignments.filter(leased_until__gt=timezone.now()).exists()
 
 
 def waiting_for(project: Project, user: User) -> tuple[int, int]:

@@ -48,9 +48,11 @@ def decide(
     if not answer_queue.is_free_for(card):
         return Result(Outcome.ANSWER_TAKEN)
     if verdict == AnswerVerdict.CORRECTED:
-        if not anyway and (faults := [each.fault for each in checks(answer, retyped).values() if each.fault]):
+        edits = edits_of(answer, retyped)
+        checked = [] if anyway else check_edits(answer.text, edits, answer.run.policy)
+        if faults := [each.fault for each in checked if each.fault]:
             raise UserError(f"Not saved, since a pair would be rejected. {faults[0]} Or save again to go on.")
-        card.votes = len(correct(answer, edits_of(answer, retyped), by))
+        card.votes = len(correct(answer, edits, by))
     elif verdict == AnswerVerdict.GOOD:
         settling.mark_right(answer, by)
     elif verdict == AnswerVerdict.BEYOND:

@@ -3,26 +3,37 @@
 import re
 import string
 from bisect import bisect_left, bisect_right
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 from math import fsum
 from operator import itemgetter
+from typing import NamedTuple
 
 from preference.core.text.sentences import split_sentences
 from preference.core.text.words import UNSPACED
 from review.diff import LETTER, Stretch
 
 WORD = re.compile(rf"{LETTER}+|[{UNSPACED}]")
-NO_PUNCTUATION = str.maketrans(dict.fromkeys(string.punctuation.replace("_", ""), " "))
+PUNCTUATION = string.punctuation.replace("_", "").encode()
+NO_PUNCTUATION = bytes.maketrans(PUNCTUATION, b" " * len(PUNCTUATION))
 FILLERS = frozenset({"the", "and", "are", "was", "for", "that", "this", "with", "from", "you", "its", "has"})
 MOST_CLAIMS = 3
 LEAST_SHARED = 0.2  # of a claim's words; a sentence that shares less does so by chance
 
+Place = tuple[int, Stretch]  # a passage, and a sentence of it
+
+
+class Claim(NamedTuple):
+    text: str
+    differing: str = ""  # its words that the other answer lacks
+
 
 def _words(text: str) -> list[str]:
     lower = text.lower()
-    return lower.translate(NO_PUNCTUATION).split() if lower.isascii() else WORD.findall(lower)
+    if lower.isascii():  # as bytes, it is several times as fast
+        return lower.encode().translate(NO_PUNCTUATION).decode().split()
+    return WORD.findall(lower)
 
 
 def keywords(text: str) -> set[str]:
@@ -38,13 +49,13 @@ def sentences_of(text: str) -> Iterator[Stretch]:
             yield start, end
 
 
-def _claims(text: str, marks: Sequence[Stretch]) -> Iterator[tuple[str, str]]:
+def _claims(text: str, marks: Sequence[Stretch]) -> Iterator[Claim]:
     """Each sentence in which an answer differs, with its differing words."""
     for start, end in sentences_of(text):
         first = bisect_right(marks, start, key=itemgetter(1))
         own = marks[first : bisect_left(marks, end, key=itemgetter(0))]
         if own or not marks:
-            yield text[start:end], " ".join([text[max(a, start) : min(b, end)] for a, b in own])
+            yield Claim(text[start:end], " ".join([text[max(a, start) : min(b, end)] for a, b in own]))
 
 
 class Evidence:
@@ -55,26 +66,36 @@ class Evidence:
         self.places = [(n, stretch) for n, text in enumerate(passages) for stretch in sentences_of(text)]
         self.words = [_words(passages[n][start:end]) for n, (start, end) in self.places]
 
-    def closest(self, claim: str, differing: str = "") -> tuple[int, Stretch] | None:
-        """The passage and the place of the sentence that shares most with the claim."""
-        wanted = keywords(claim)
-        shared = list(map(wanted.intersection, self.words))
-        # A word that few sentences have points further than one that is everywhere.
-        spread, telling = Counter(chain.from_iterable(shared)), keywords(differing)
-        weights = {word: (2 if word in telling else 1) / count**0.5 for word, count in spread.items()}
-        scores = [
-            fsum(map(weights.__getitem__, common)) / (30 + len(words)) ** 0.5 if common else 0
-            for common, words in zip(shared, self.words, strict=True)
+    def closest(self, claims: Sequence[Claim]) -> list[Place | None]:
+        """For each claim, the sentence that shares most with it."""
+        wanted = [keywords(claim.text) for claim in claims]
+        sentences_with = defaultdict[str, list[int]](list)
+        for n, shared in enumerate(map(set[str]().union(*wanted).intersection, self.words)):
+            for word in shared:
+                sentences_with[word].append(n)
+        return [
+            self._closest(words, keywords(claim.differing), sentences_with)
+            for claim, words in zip(claims, wanted, strict=True)
         ]
-        if not spread:
+
+    def _closest(
+        self, wanted: set[str], telling: set[str], sentences_with: dict[str, list[int]]
+    ) -> Place | None:
+        weights = defaultdict[int, list[float]](list)
+        for word in wanted & sentences_with.keys():
+            # A word that few sentences have points further than one that is everywhere.
+            weight = (2 if word in telling else 1) / len(sentences_with[word]) ** 0.5
+            for n in sentences_with[word]:
+                weights[n].append(weight)
+        if not weights:
             return None
-        best = scores.index(max(scores))
-        return self.places[best] if len(shared[best]) >= min(3, LEAST_SHARED * len(wanted)) else None
+        best = max(sorted(weights), key=lambda n: fsum(weights[n]) / (30 + len(self.words[n])) ** 0.5)
+        return self.places[best] if len(weights[best]) >= min(3, LEAST_SHARED * len(wanted)) else None
 
     def closest_to_differences(self, answers: Sequence[tuple[str, list[Stretch]]]) -> list[list[Stretch]]:
         """For each passage, the sentences that come closest to what either answer says where they differ."""
         claims = [claim for answer in answers for claim in islice(_claims(*answer), MOST_CLAIMS)]
-        return self.by_passage(sorted({place for claim in claims if (place := self.closest(*claim))}))
+        return self.by_passage(sorted({place for place in self.closest(claims) if place}))
 
-    def by_passage(self, places: Sequence[tuple[int, Stretch]]) -> list[list[Stretch]]:
+    def by_passage(self, places: Sequence[Place]) -> list[list[Stretch]]:
         return [[stretch for n, stretch in places if n == number] for number in range(self.count)]

@@ -49,8 +49,8 @@ def correct(answer: RealAnswer, edits: Sequence[Edit], by: User) -> list[Pair]:
             pair.cleared = VOUCHED
             if declining and pair.revision.rejected in declining:
                 pair.cleared |= Reason.SEPARABLE.value
-    for pair in pairs:
-        enqueue_check(pair, by)
+    if ids:
+        enqueue_check(answer.run, ids, by)
     return pairs
 
 

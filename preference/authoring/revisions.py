@@ -116,4 +116,4 @@ def _revise(pair: Pair, revision: Revision, by: User, action: str, note: str = "
         # The sample counts a pair once, and only takes what would be approved without people.
         if sampled or pair.ruling:
             pair.draw = NEVER_DRAWN
-    edits.enqueue_check(pair, by)
+    edits.check_again(pair, by)

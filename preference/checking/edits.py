@@ -1,5 +1,7 @@
 """Checking edited and swapped pairs in a run of their own, so that the run that made them stays ended."""
 
+from collections.abc import Sequence
+
 from django.contrib.auth.models import User
 
 from preference.checking import checks, judge_registry
@@ -22,13 +24,17 @@ class CheckEdits(RunKind):
     made_by: int  # the run that made the pairs
 
 
-def enqueue_check(pair: Pair, by: User) -> None:
-    """Inside `writing`. Somebody waits for it. The judges that scored the old text score the new one too."""
+def check_again(pair: Pair, by: User) -> None:
+    """Inside `writing`. The judges that scored the old text score the new one too."""
     [origin] = sql.instances(Run, "id = %s", pair.run_id)
-    wanted = {*origin.judges, *(name for (name,) in sql.select(SCORED_BY, pair.pk))}
+    enqueue_check(origin, [pair.pk], by, [name for (name,) in sql.select(SCORED_BY, pair.pk)])
+
+
+def enqueue_check(origin: Run, pair_ids: list[int], by: User, more_judges: Sequence[str] = ()) -> None:
+    """Inside `writing`, with the run that made the pairs read there. Somebody waits for it."""
     usable = {*judge_registry.local(), *(name for (name,) in sql.select(LIVE_ENDPOINTS))}
-    judges = sorted(wanted & usable) or ["rules"]
-    jobs.enqueue(_run_for(origin, by, judges), checks.CheckPairs(pairs=[pair.pk], judges=judges), urgent=True)
+    judges = sorted({*origin.judges, *more_judges} & usable) or ["rules"]
+    jobs.enqueue(_run_for(origin, by, judges), checks.CheckPairs(pairs=pair_ids, judges=judges), urgent=True)
 
 
 def _run_for(origin: Run, by: User, judges: list[str]) -> Run:
@@ -47,5 +53,5 @@ def _run_for(origin: Run, by: User, judges: list[str]) -> Run:
     if run.state == Run.State.DONE:
         run.state = Run.State.RUNNING
     if (run.state, run.judges, run.token_budget) != before:
-        run.save(update_fields=["state", "judges", "token_budget"])
+        sql.save(run, ("state", "judges", "token_budget"))
     return run

@@ -38,21 +38,47 @@ def json_value(value: object) -> str | None:
 
 
 def time_value(moment: datetime) -> object:
-    return connection.ops.adapt_datetimefield_value(moment)
+    return _database().ops.adapt_datetimefield_value(moment)
+
+
+def select(query: str, *values: Any) -> list[Any]:
+    """Any statement, with the rows that it returns."""
+    database, query = _prepared(query)
+    with database.wrap_database_errors:
+        cursor = database.connection.execute(query, values)
+        return cursor.fetchall() if cursor.description else []
+
+
+def repeat(statement: str, rows: Sequence[Sequence[Any]]) -> None:
+    """The statement once for each row of values."""
+    database, statement = _prepared(statement)
+    with database.wrap_database_errors:
+        if len(rows) == 1:  # PostgreSQL's driver would set up a pipeline
+            database.connection.execute(statement, rows[0])
+        else:
+            database.connection.cursor().executemany(statement, rows)
+
+
+def _prepared(query: str) -> tuple[BaseDatabaseWrapper, str]:
+    """For the driver's own connection, since Django's cursor takes longer than a query by key."""
+    database = _database()
+    database.close_if_health_check_failed()
+    if database.connection is None:
+        database.ensure_connection()
+    database.validate_no_broken_transaction()
+    if database.vendor == "sqlite":
+        query = "%".join([part.replace("%s", "?") for part in query.split("%%")])
+    return database, query
 
 
 def reserve_ids(model: type[Model], count: int) -> Sequence[int]:
     """Ids for rows that this transaction is about to insert, so that they can point at each other."""
     table = model._meta.db_table
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            cursor.execute(
-                "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)", [table, count]
-            )
-            return [row[0] for row in cursor.fetchall()]
-        cursor.execute("SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = %s", [table])
-        first = cursor.fetchone()[0]
-        return range(first, first + count)
+    if connection.vendor == "postgresql":
+        query = "SELECT nextval(pg_get_serial_sequence(%s, 'id')) FROM generate_series(1, %s)"
+        return [pk for (pk,) in select(query, table, count)]
+    [(first,)] = select("SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = %s", table)
+    return range(first, first + count)
 
 
 def _quoted(columns: Iterable[str]) -> list[str]:
@@ -63,38 +89,35 @@ def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[A
     if not rows:
         return
     target = f"{model._meta.db_table} ({', '.join(_quoted(columns))})"
-    with connection.cursor() as cursor:
-        if len(rows) == 1:
-            cursor.execute(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", rows[0])
-        elif connection.vendor == "postgresql":
-            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row(row)
-        else:
-            # Few statements, because the text index writes out its buffer after each.
-            places = f"({', '.join('?' * len(columns))})"
-            for batch in batches(rows, SQLITE_VARIABLES // len(columns)):
-                statement = f"INSERT INTO {target} VALUES {', '.join([places] * len(batch))}"
-                with connection.wrap_database_errors:
-                    connection.connection.execute(statement, list(chain.from_iterable(batch)))
+    if len(rows) > 1 and connection.vendor == "postgresql":
+        with (
+            connection.cursor() as cursor,
+            connection.wrap_database_errors,
+            cursor.copy(f"COPY {target} FROM STDIN") as copy,
+        ):
+            for row in rows:
+                copy.write_row(row)
+        return
+    # Few statements, because SQLite's text index writes out its buffer after each.
+    places = f"({', '.join(['%s'] * len(columns))})"
+    for batch in batches(rows, SQLITE_VARIABLES // len(columns)):
+        select(f"INSERT INTO {target} VALUES {', '.join([places] * len(batch))}", *chain.from_iterable(batch))
 
 
 def update(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     """Each row holds the columns' values and then the id."""
     table, names = model._meta.db_table, _quoted(columns)
-    with connection.cursor() as cursor:
-        if len(rows) > 1 and connection.vendor == "postgresql":
-            # A statement for each row would take several times as long.
-            settings = ", ".join(f"{name} = given.{name}" for name in names)
-            records = [dict(zip((*columns, "id"), row, strict=True)) for row in rows]
-            cursor.execute(
-                f"UPDATE {table} SET {settings} FROM json_populate_recordset(NULL::{table}, %s) given "
-                f"WHERE {table}.id = given.id AND {table}.id IN ({listed(row[-1] for row in rows)})",
-                [orjson.dumps(records).decode()],
-            )
-        elif rows:
-            settings = ", ".join(f"{name} = %s" for name in names)
-            cursor.executemany(f"UPDATE {table} SET {settings} WHERE id = %s", rows)
+    if len(rows) > 1 and connection.vendor == "postgresql":
+        # A statement for each row would take several times as long.
+        settings = ", ".join(f"{name} = given.{name}" for name in names)
+        records = [dict(zip((*columns, "id"), row, strict=True)) for row in rows]
+        select(
+            f"UPDATE {table} SET {settings} FROM json_populate_recordset(NULL::{table}, %s) given "
+            f"WHERE {table}.id = given.id AND {table}.id IN ({listed(row[-1] for row in rows)})",
+            orjson.dumps(records).decode(),
+        )
+    elif rows:
+        repeat(f"UPDATE {table} SET {', '.join([f'{name} = %s' for name in names])} WHERE id = %s", rows)
 
 
 def create(instance: M) -> M:
@@ -119,12 +142,6 @@ def save(instance: Model, names: Collection[str]) -> None:
     database, fields = _database(), [field for field in instance._meta.concrete_fields if field.name in names]
     values = [field.get_db_prep_save(getattr(instance, field.attname), database) for field in fields]
     update(type(instance), [str(field.column) for field in fields], [[*values, instance.pk]])
-
-
-def select(query: str, *values: Any) -> list[Any]:
-    with _database().cursor() as cursor:
-        cursor.execute(query, values)
-        return list(cursor.fetchall())
 
 
 def instances(model: type[M], where: str, *values: Any) -> list[M]:

@@ -102,6 +102,8 @@ class RealAnswer(models.Model):
 
     def spans_in_use(self) -> list[Span] | None:
         """Its passages in their documents' latest versions. None if one is withdrawn or changed."""
+        if not self.spans:
+            return []
         stored = Span.objects.select_related("document").defer("document__text").in_bulk(self.spans)
         spans = []
         for pk in self.spans:

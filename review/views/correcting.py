@@ -1,7 +1,5 @@
 """The queue's second kind of card, on which a person corrects a real answer."""
 
-from typing import Any
-
 from django.http import HttpResponse, JsonResponse
 from django.views.decorators.http import require_POST
 from pydantic import TypeAdapter, ValidationError
@@ -10,10 +8,11 @@ from preference.core.errors import UserError
 from preference.core.schemas import Defect
 from preference.models import Project
 from preference.views.access import Request, member_required
-from review import answer_cards, corrections
+from review import answer_cards, corrections, screens
 from review.answer_cards import Retyped
 from review.models import AnswerAssignment
 from review.outcomes import Result
+from review.screens import Screen
 
 RETYPED = TypeAdapter(list[Retyped])
 Verdict = AnswerAssignment.Verdict
@@ -37,13 +36,9 @@ def _retyped(request: Request) -> list[Retyped]:
         raise UserError("The edits can't be read. Reload the page.") from None
 
 
-def context(card: AnswerAssignment) -> dict[str, Any]:
-    return {
-        "token": card.token,
-        "screen": f"{card.token}-{card.undone}",
-        "answer": card.answer,
-        "answer_card": answer_cards.build(card.answer),
-    }
+def screen_of(card: AnswerAssignment) -> Screen:
+    html = screens.rendered("real_answer", card.answer, answer_cards.build(card.answer))
+    return Screen(html, "answer", card.token, f"{card.token}-{card.undone}")
 
 
 @member_required

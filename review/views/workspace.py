@@ -1,9 +1,8 @@
 """The review queue. One URL takes every action and answers with the next card."""
 
-from typing import Any
-
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
 from preference.core.errors import UserError
@@ -16,9 +15,10 @@ from preference.models import Project, Revision
 from preference.pairs.browsing import Filters
 from preference.runs import pacing
 from preference.views.access import Request, member_required
-from review import answer_queue, cards, explanations, markup, queue, undoing, votes
+from review import answer_queue, cards, explanations, markup, queue, screens, undoing, votes
 from review.models import AnswerAssignment, Assignment
 from review.outcomes import Result
+from review.screens import Screen
 from review.views import correcting, sentences
 
 CHOICES = ("left", "right", "both_good", "both_bad", "skip", "lead")
@@ -28,12 +28,11 @@ LONGEST_NOTE = 5000
 @member_required
 def review(request: Request, project: Project) -> HttpResponse:
     narrowing = _narrowing(request)
-    context: dict[str, Any] = {"project": project}
     try:
         # One transaction, so that a vote waits for the disk once.
         with writing(project.pk):
             pacing.note_reviewing(project)
-            context["said"] = sentences.about(_act(request, project)) if request.method == "POST" else ""
+            said = sentences.about(_act(request, project)) if request.method == "POST" else ""
             # An undone card comes back even from outside the part of the queue that is shown.
             undone = request.POST.get("action") == "undo"
             assignment = answer_queue.next_card(
@@ -41,21 +40,19 @@ def review(request: Request, project: Project) -> HttpResponse:
             )
     except UserError as error:
         return _refusal(error)
+    done, last = queue.recent_work(project, request.user)
     if isinstance(assignment, AnswerAssignment):
-        context |= correcting.context(assignment)
-    elif assignment:
-        context |= _card(project, assignment)
+        screen = correcting.screen_of(assignment)
     else:
-        context["answers_left"], context["answers_skipped"] = answer_queue.waiting_for(project, request.user)
-        context |= {
-            "outlook": queue.outlook(project, request.user),
-            "narrowed": narrowing != queue.Narrowing(),
-        }
-    context["done"], context["last"] = queue.recent_work(project, request.user)
+        screen = _screen_of(project, assignment) if assignment else _empty(request, project, narrowing, last)
+    card = screens.rendered("frame", screen, said, done, last)
     if request.htmx:
-        return render(request, "review/card.html", context)
+        return HttpResponse(card)
     runs = project.runs.making_pairs().only("kind", "project")
-    context |= {
+    context = {
+        "project": project,
+        "card": card,
+        "done": done,
         "narrowing": narrowing,
         "has_answers": project.answers.exists(),
         "defects": list(Defect),
@@ -102,16 +99,26 @@ def _act(request: Request, project: Project) -> Result:
     raise UserError("That action is not known.")
 
 
-def _card(project: Project, assignment: Assignment) -> dict[str, Any]:
+def _screen_of(project: Project, assignment: Assignment) -> Screen:
     [revision] = sql.instances(Revision, "id = %s", assignment.revision_id)
     step = assignment.status == Assignment.Status.STEP
-    return {
-        "token": assignment.token,
-        # Changes whenever the screen does, also when an undo brings a card back.
-        "screen": f"{assignment.token}-{assignment.status}-{assignment.shown_at.microsecond}",
-        "card": cards.build(project, revision, assignment.flipped),
-        "concerns": explanations.second_step(project, assignment) if step else None,
+    concerns = explanations.second_step(project, assignment) if step else None
+    html = screens.rendered("pair", cards.build(project, revision, assignment.flipped), concerns)
+    name = f"{assignment.token}-{assignment.status}-{assignment.shown_at.microsecond}"
+    return Screen(html, "pair", assignment.token, name)
+
+
+def _empty(request: Request, project: Project, narrowing: queue.Narrowing, last: str | None) -> Screen:
+    answers_left, answers_skipped = answer_queue.waiting_for(project, request.user)
+    context = {
+        "project": project,
+        "last": last,
+        "answers_left": answers_left,
+        "answers_skipped": answers_skipped,
+        "outlook": queue.outlook(project, request.user),
+        "narrowed": narrowing != queue.Narrowing(),
     }
+    return Screen(render_to_string("review/empty.html", context, request))
 
 
 @member_required

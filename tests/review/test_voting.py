@@ -124,7 +124,7 @@ def test_an_edit_never_overwrites_somebody_elses(project, first, second):
     reply = second.send("edit", left="The lake is cold.", right="The lake is warm.")
     assert (reply.status_code, project.pairs.get().revisions.count()) == (409, 2)
     second.send("left")
-    assert "doesn&#x27;t count" in second.attribute("said")
+    assert "doesn&#39;t count" in second.attribute("said")
 
 
 def test_undo_goes_back_through_several_votes(project, first):

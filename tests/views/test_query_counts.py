@@ -1,17 +1,24 @@
 """The hot pages make no more queries as pairs are added."""
 
+from unittest.mock import patch
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from preference.db import sql
 from review import queue
 from tests.building import doubtful, generate, load
 
 
 def queries_of(request):
-    with CaptureQueriesContext(connection) as captured:
+    # Plain SQL goes past Django's cursor.
+    with (
+        CaptureQueriesContext(connection) as captured,
+        patch.object(sql, "_prepared", wraps=sql._prepared) as plain,
+    ):
         assert request().status_code == 200
-    return len(captured)
+    return len(captured) + plain.call_count
 
 
 @pytest.fixture

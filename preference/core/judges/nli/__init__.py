@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 from importlib.util import find_spec
 
 from preference.core.judges.base import Comparison, Opinion
@@ -12,6 +13,7 @@ from preference.core.judges.nli.frames import is_in_doubt
 DEFAULT_MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 
 
+@cache
 def installed() -> bool:
     return all(find_spec(package) for package in ("torch", "transformers"))
 
