@@ -11,6 +11,7 @@ from preference.answers import intake
 from preference.answers.correct_runs import Correct
 from preference.core.digests import digest
 from preference.core.imports.answers import AnswerRow, read_answers
+from preference.core.imports.batches import batches
 from preference.core.imports.rows import SkippedRow
 from preference.core.questions import Question
 from preference.core.routing import HARD, OUT_OF_POLICY
@@ -43,7 +44,7 @@ class ReadAnswers(reading.ReadRows):
     def read(self, job: Job, path: Path, name: str) -> None:
         run = job.run
         rows = read_answers(path, name, Correct.of(run).mapping, can_ask=bool(run.student))
-        for batch in self.batches(rows, lambda row: len(str(row))):
+        for batch in batches(rows, lambda row: len(str(row)), self.done):
             read = [row for row in batch if not isinstance(row, SkippedRow)]
             answers = intake.from_rows(run.project, run.policy, read, name)
             with jobs.storing(job, ImportReport) as report:

@@ -1,5 +1,7 @@
 """The exceptions that pages, commands and the API show to people as they are."""
 
+from typing import Any
+
 
 class UserError(Exception):
     """Something that the user can put right. The message says what; programs go by the `code`."""
@@ -9,6 +11,14 @@ class UserError(Exception):
     def __init__(self, message: str, code: str = "") -> None:
         super().__init__(message)
         self.code = code or self.code
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """So that it can pass between processes, whatever a subclass takes as arguments."""
+        return _rebuilt, (type(self), str(self)), vars(self)
+
+
+def _rebuilt(kind: type[UserError], message: str) -> UserError:
+    return kind.__new__(kind, message)
 
 
 class InvalidValue(UserError):

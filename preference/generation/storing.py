@@ -11,6 +11,7 @@ from preference.core.digests import digest
 from preference.core.generation.candidates import GeneratedPreferenceCandidate
 from preference.core.generation.orders import Batch
 from preference.core.generation.tasks import UNSTORED
+from preference.core.new_pairs import NewPair
 from preference.core.policy import Policy
 from preference.core.reasons import Reason
 from preference.core.splits import text_key
@@ -37,13 +38,13 @@ def store_batch(job: Job, batch: Batch, work: Work) -> None:
             report.used_up.append(min(work.spans))
 
 
-def new_pairs(run: Run, batch: Batch, split: str = "") -> list[creating.NewPair]:
+def new_pairs(run: Run, batch: Batch, split: str = "") -> list[NewPair]:
     """The slow part, which needs no transaction."""
     policy = Policy.model_validate(run.frozen_policy)
     return [_new_pair(candidate, policy, split) for candidate in batch.candidates]
 
 
-def store(run: Run, batch: Batch, pairs: list[creating.NewPair], number: int = 0) -> dict[int, int]:
+def store(run: Run, batch: Batch, pairs: list[NewPair], number: int = 0) -> dict[int, int]:
     """Inside `writing`. Returns the ids of the pairs that were stored, by their keys."""
     shown = {evidence.span_id for candidate in batch.candidates for evidence in candidate.evidence}
     live = Span.objects.filter(pk__in=shown, document__withdrawn=False)
@@ -61,9 +62,9 @@ def _free_keys(project: Project, keys: Sequence[int]) -> None:
     sql.update(Pair, ["identity"], [(digest("withdrawn", str(pk)), pk) for pk in withdrawn])
 
 
-def _new_pair(candidate: GeneratedPreferenceCandidate, policy: Policy, split: str) -> creating.NewPair:
+def _new_pair(candidate: GeneratedPreferenceCandidate, policy: Policy, split: str) -> NewPair:
     prompt = candidate.prompt(policy)
-    return creating.NewPair(
+    return NewPair(
         identity=candidate.key,
         prompt=prompt,
         chosen=candidate.chosen_messages,
@@ -80,8 +81,8 @@ def _new_pair(candidate: GeneratedPreferenceCandidate, policy: Policy, split: st
 
 
 def _placed(
-    project: Project, batch: Batch, pairs: list[creating.NewPair], spans: dict[int, list[Any]]
-) -> list[creating.NewPair]:
+    project: Project, batch: Batch, pairs: list[NewPair], spans: dict[int, list[Any]]
+) -> list[NewPair]:
     """The pairs with their document and split, but for those that may not be stored, and their partners."""
     keys = {
         pair.identity: SplitRow.of(pair.prompt.turns).question

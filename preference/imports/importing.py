@@ -1,8 +1,9 @@
 """Import runs: a job for each file, which stores it a batch at a time while others check the pairs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import asdict
-from itertools import chain
+from functools import partial
 from pathlib import Path
 
 from django.contrib.auth.models import User
@@ -10,23 +11,20 @@ from django.core.files.uploadedfile import UploadedFile
 
 from preference.authoring import creating
 from preference.checking import judge_registry
-from preference.core import imports
 from preference.core.errors import UserError
-from preference.core.imports.rows import ImportedPair, SkippedRow, tag_in
+from preference.core.imports.batches import ReadyRow, ready_batches
+from preference.core.imports.rows import SkippedRow
 from preference.core.policy import Policy
-from preference.core.prompts import Prompt
-from preference.core.routing import TRUSTED
-from preference.core.splits.rows import SplitRow
 from preference.db import sql
+from preference.db.locks import preparing_in_bulk
 from preference.documents import splits
 from preference.endpoints.choice import BUILT_IN, ModelChoice
 from preference.imports import reading, trusting
 from preference.imports.import_runs import Import, ImportReport
 from preference.models import Job, Pair, Project, Run
-from preference.runs import jobs, lifecycle, pacing
+from preference.runs import ahead, jobs, lifecycle, pacing
 
-SENTENCE = 30  # characters
-Row = ImportedPair | SkippedRow
+LARGE_BYTES = 10 * 2**20
 
 
 def start(
@@ -60,61 +58,37 @@ class ReadFile(reading.ReadRows):
     kind = Import.kind
 
     def read(self, job: Job, path: Path, name: str) -> None:
-        for batch in self.batches(imports.read_pairs(path, name, Import.of(job.run).mapping), _size):
-            _store(job, self, batch)
+        options = Import.of(job.run)
+        call = partial(ready_batches, path, name, options.mapping, options.trust_labels, self.done)
+        with ahead.reading(call) if is_large([path]) else closing(call()) as batches:
+            for batch in batches:
+                _store(job, self, batch, options.trust_labels)
 
 
-def _size(row: ImportedPair) -> int:
-    turns = [*row.prompt, *row.chosen, *row.rejected]
-    return sum([len(turn["content"]) for turn in turns]) + sum(map(len, row.evidence))
+def is_large(paths: Iterable[Path]) -> bool:
+    """Whether more processes are worth starting."""
+    return sum(path.stat().st_size for path in paths) > LARGE_BYTES
 
 
-def _store(job: Job, step: ReadFile, batch: list[Row]) -> None:
+def _store(job: Job, step: ReadFile, batch: list[ReadyRow | SkippedRow], trusted: bool) -> None:
     """The whole batch gets its splits at once, so they don't depend on the size of its parts."""
-    run, trusted = job.run, Import.of(job.run).trust_labels
-    read = [row for row in batch if isinstance(row, ImportedPair)]
-    there = dict(sql.lookup(Pair, run.project_id, "identity", (row.identity for row in read), "id"))
-    rows = [row for row in read if row.identity not in there]
-    pairs = {row.identity: _new_pair(row, trusted) for row in rows}
-    keys = [SplitRow.of(row.prompt, row.evidence, row.group) for row in rows]
-    for number, part in enumerate(sql.batches(batch, pacing.rows_at_once(run.project_id, len(batch)))):
-        own = [row for row in part if isinstance(row, ImportedPair)]
-        new = [row for row in own if row.identity in pairs]
-        with jobs.storing(job, ImportReport) as report:
-            if not number:
-                for row, row_keys, split in zip(rows, keys, splits.of_rows(run.project, keys), strict=True):
-                    pairs[row.identity].source, pairs[row.identity].split = row_keys.source, split
-            added = creating.store(run, [pairs[row.identity] for row in new], step.position + step.done)
-            if trusted:
-                earlier = [there[row.identity] for row in own if row.identity in there]
-                report.rows["newly_trusted"] += trusting.trust(run, earlier)
-            if not step.done:
-                report.unused = sorted({*report.unused, *chain.from_iterable(map(_unused_texts, rows))})
-            step.count(report, part)
-            report.rows.update(already_there=len(own) - len(added), trimmed=sum(row.trimmed for row in new))
-
-
-def _unused_texts(row: ImportedPair) -> Iterator[str]:
-    """Fields with a sentence or more that the pair lacks, such as a passage."""
-    for name, value in row.metadata.items():
-        text = value[0] if isinstance(value, list) and value else value
-        if isinstance(text, str) and len(text) >= SENTENCE and (" " in text or not text.isascii()):
-            turns = [*row.prompt, *row.chosen, *row.rejected]
-            if not any(text.strip() in turn["content"] for turn in turns):
-                yield name[:100]
-
-
-def _new_pair(row: ImportedPair, trusted: bool) -> creating.NewPair:
-    return creating.NewPair(
-        identity=row.identity,
-        prompt=Prompt.given(row.prompt, row.evidence),
-        chosen=row.chosen,
-        rejected=row.rejected,
-        defect=row.defect.value if row.defect else "",
-        margin=row.margin.value if row.margin else "",
-        external_id=row.external_id,
-        group=row.group,
-        metadata=row.metadata,
-        tag=tag_in(row.metadata),
-        flags=TRUSTED if trusted else 0,
-    )
+    run, read = job.run, [row for row in batch if isinstance(row, ReadyRow)]
+    there = dict(sql.lookup(Pair, run.project_id, "identity", (row.pair.identity for row in read), "id"))
+    draw = splits.Draw(run.project, [row.keys for row in read if row.pair.identity not in there])
+    for part in pacing.parts(run.project_id, batch):
+        own = [row for row in part if isinstance(row, ReadyRow)]
+        new = [row for row in own if row.pair.identity not in there]
+        pairs = [row.pair for row in new]
+        with preparing_in_bulk(run.project_id):
+            texts = creating.store_texts(pairs)
+            with jobs.storing(job, ImportReport) as report:
+                for pair, split in zip(pairs, draw.keep(len(pairs)), strict=True):
+                    pair.split = split
+                added = creating.store(run, pairs, step.position + step.done, texts=texts)
+                if trusted:
+                    earlier = [there[row.pair.identity] for row in own if row.pair.identity in there]
+                    report.rows["newly_trusted"] += trusting.trust(run, earlier)
+                report.unused = sorted({*report.unused, *(name for row in new for name in row.unused)})
+                step.count(report, part)
+                trimmed = sum([row.trimmed for row in new])
+                report.rows.update(already_there=len(own) - len(added), trimmed=trimmed)

@@ -1,10 +1,8 @@
 """Reading a run's files of rows, a job for each and a batch at a time, and again once they are mapped."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db.models import Max
@@ -19,10 +17,7 @@ from preference.models import Job, JobKind, Run
 from preference.models.kinds import job_kinds
 from preference.runs import files, jobs, lifecycle
 
-ROWS_A_BATCH = 1500
-CHARACTERS_A_BATCH = 8_000_000
 LISTED_ROWS = 1000
-Row = TypeVar("Row")
 
 
 def names_of(given: Sequence["Path | UploadedFile[bytes]"]) -> list[str]:
@@ -89,11 +84,6 @@ class ReadRows(JobKind):
         """Store each of the file's `batches`, and `count` it in the same transaction."""
         raise NotImplementedError
 
-    def batches(
-        self, rows: Iterator[Row | SkippedRow], size: Callable[[Row], int]
-    ) -> Iterator[list[Row | SkippedRow]]:
-        return _batches(islice(rows, self.done, None), size)
-
     def count(self, report: ImportReport, batch: Sequence[object]) -> None:
         skipped = [row for row in batch if isinstance(row, SkippedRow)]
         self.done += len(batch)
@@ -119,20 +109,3 @@ class ReadRows(JobKind):
             if isinstance(place, Upload) and (not problem or problem.fields is None):
                 files.discard(run, place.file)
             _enqueue_next(run, waiting, self.position + self.done)
-
-
-def _batches(
-    rows: Iterator[Row | SkippedRow], size_of: Callable[[Row], int]
-) -> Iterator[list[Row | SkippedRow]]:
-    batch, size = [], 0
-    try:
-        for row in rows:
-            batch.append(row)
-            size += 0 if isinstance(row, SkippedRow) else size_of(row)
-            if len(batch) == ROWS_A_BATCH or size > CHARACTERS_A_BATCH:
-                yield batch
-                batch, size = [], 0
-    except UserError:
-        yield batch  # the rows before the break in the file go in
-        raise
-    yield batch

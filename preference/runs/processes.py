@@ -10,27 +10,44 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing import parent_process
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 
 GRACE_SECONDS = 2
+NICENESS = 5  # mild, since a vote may wait for the lock of such a process
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-class Child:
-    """Another `knovaryn` command, in a process group of its own so that Ctrl-C reaches the parent alone."""
+def lower_priority() -> None:
+    """For processes that do jobs, so that pages and the storing of an import get the processor first."""
+    os.nice(NICENESS)
+    # Linux shares the processor among sessions first, and a `Child` has one to itself.
+    if os.environ.get("KNOVARYN_CHILD"):
+        with suppress(OSError):
+            Path("/proc/self/autogroup").write_text(str(NICENESS))
 
-    def __init__(self, *arguments: str, **environment: str) -> None:
-        self.arguments = arguments
+
+class Child:
+    """By default a `knovaryn` command. It has its own process group, so Ctrl-C reaches the parent alone."""
+
+    def __init__(
+        self,
+        *arguments: str,
+        module: str = "knovaryn_site",
+        output: int = subprocess.DEVNULL,
+        **environment: str,
+    ) -> None:
+        self.arguments, self.output = (module, *arguments), output
         self.environment = os.environ | environment | {"KNOVARYN_CHILD": "1"}
         self.process = self._start()
 
     def _start(self) -> subprocess.Popen[bytes]:
         return subprocess.Popen(
-            [sys.executable, "-P", "-m", "knovaryn_site", *self.arguments],
+            [sys.executable, "-P", "-m", *self.arguments],
             stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
+            stdout=self.output,
             env=self.environment,
             start_new_session=True,
         )

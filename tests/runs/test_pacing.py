@@ -1,7 +1,17 @@
+import pytest
+
+from preference.authoring import creating
 from preference.checking import checks
+from preference.core.new_pairs import NewPair
+from preference.core.prompts import Prompt
+from preference.core.splits.rows import SplitRow
+from preference.db.locks import writing
+from preference.documents import splits
+from preference.imports import importing
+from preference.models import Decision, Revision
 from preference.projects import catalog
 from preference.runs import pacing
-from tests.building import doubtful, load, row
+from tests.building import doubtful, load, row, work
 
 
 def test_an_import_beside_voters_takes_small_steps_and_gives_the_same_pairs(project, lead, monkeypatch):
@@ -18,3 +28,59 @@ def test_an_import_beside_voters_takes_small_steps_and_gives_the_same_pairs(proj
     lead.look()
     assert imported(project) == alone
     assert sizes == [14, 4, 3, 4, 3]
+
+
+def test_checks_that_are_stored_in_parts_go_on_after_the_last_part(project, lead, monkeypatch):
+    lead.look()
+    monkeypatch.setattr(pacing, "ROWS_BESIDE_VOTERS", 4)
+    parts, store = [], checks._store
+
+    def interrupted_once(results, models):
+        parts.append(len(results.found))
+        if len(parts) == 2:
+            raise KeyboardInterrupt
+        store(results, models)
+
+    monkeypatch.setattr(checks, "_store", interrupted_once)
+    with pytest.raises(KeyboardInterrupt):
+        load(project, map(row, range(10)))
+    work()
+    assert parts == [4, 4, 4, 2]  # one job, although the pairs came in three parts
+    assert Decision.objects.count() == project.pairs.approved().count() == 10
+
+
+def test_splits_are_drawn_again_when_another_writer_has_placed_a_key(project):
+    def asking(number):
+        return SplitRow.of([{"role": "user", "content": f"Question {number}?"}])
+
+    rows = [*map(asking, range(40))]
+    planned, draw = splits.Draw(project, rows)._splits, splits.Draw(project, rows)
+    assert draw.keep(20) == planned[:20]
+    with splits.remembering(project, []) as (known, _):
+        known[rows[30].question] = other = "test" if planned[30] == "train" else "train"
+    assert draw.keep(20)[10] == other
+
+
+def test_a_pair_that_came_in_while_its_text_was_stored_is_not_doubled(project):
+    run = load(project, [row(1)])
+    turns = [{"role": "user", "content": "Again?"}]
+    new = [NewPair(run.pairs.get().identity, Prompt(turns), turns, turns, "", "")]
+    with writing(project.pk):
+        assert creating.store(run, new, 1, texts=creating.store_texts(new)) == {}
+    assert Revision.objects.count() == 1
+
+
+def test_a_file_that_another_process_reads_gives_the_same_pairs_and_problems(db, monkeypatch):
+    def imported(name):
+        project = catalog.create(name)
+        good, unknown = load(project, [*map(row, range(5)), {"prompt": "?"}]), load(project, [{"a": "b"}])
+        assert unknown.report["problems"][0]["fields"] == ["a"]
+        return (
+            good.report,
+            unknown.report,
+            list(good.pairs.values_list("fingerprint", "split").order_by("pk")),
+        )
+
+    here = imported("here")
+    monkeypatch.setattr(importing, "LARGE_BYTES", 0)
+    assert imported("there") == here

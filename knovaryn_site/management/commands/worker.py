@@ -27,6 +27,7 @@ class Command(ProductCommand):
         parser.add_argument("--processes", type=positive, default=default, help="jobs at once")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        processes.lower_priority()
         processes.end_with_parent()
         scratch.sweep(settings.KNOVARYN_HOME)
         # The pool unlinks its one temporary file at once, but a folder made for it would outlast `stop`.

@@ -62,7 +62,7 @@ class Command(ProductCommand):
             trust_labels=options["trust_labels"],
             choice=model_choice(options),
         )
-        waiting.until_done(run, large=sum(path.stat().st_size for path in files) > 10 * 2**20)
+        waiting.until_done(run, large=importing.is_large(files))
         result = reporting.report(self, run, options["json"])
         raise_problems(result["problems"])
         if not (result["pairs"] or result["already_there"]):
