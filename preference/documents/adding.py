@@ -74,7 +74,7 @@ class _Addition:
             document = new_file.stored
             if reading := new_file.reading:
                 # An earlier file of this batch, or another command, may have brought the same text.
-                document = self.project.documents.filter(text_hash=reading.text_hash).defer("text").first()
+                document = storing.find(self.project, "text_hash", reading.text_hash)
             if document:
                 self._take_again(new_file, document)
             elif reading:

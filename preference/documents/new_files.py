@@ -8,7 +8,7 @@ from preference.core.documents import read_document
 from preference.core.errors import UserError
 from preference.core.versions import MOST, Text, kept_in_place
 from preference.documents.given import GivenFile
-from preference.documents.storing import READER_VERSION, Reading
+from preference.documents.storing import READER_VERSION, Reading, find
 from preference.documents.versions import Namesakes, text_of
 from preference.models import Document, Project
 
@@ -28,15 +28,15 @@ def recognise(
 ) -> NewFile:
     """The slow part of adding a file. Raises `UserError` if it can't be read or isn't to be used."""
     new_file = NewFile(file, sha256(data).hexdigest())
-    stored = _stored(project, file_hash=new_file.file_hash)
+    stored = find(project, "file_hash", new_file.file_hash)
     if not stored or stored.reader_version != READER_VERSION:
         new_file.reading = Reading.of(read_document(file.name, data))
         text = Text(new_file.reading.parsed.title, new_file.reading.parsed.text)
         stored = (
-            _stored(project, text_hash=new_file.reading.text_hash)
+            find(project, "text_hash", new_file.reading.text_hash)
             or stored
             # The first release hashed the text alone.
-            or _stored(project, text_hash=sha256(text.body.encode()).hexdigest())
+            or find(project, "text_hash", sha256(text.body.encode()).hexdigest())
         )
         if not stored:
             if earlier := replaces or namesakes.earlier_version(file, text):
@@ -55,10 +55,6 @@ def recognise(
     if namesakes.in_place(file) and (earlier := namesakes.earlier_version(file, text_of(stored))):
         new_file.replaces.append(earlier)
     return new_file
-
-
-def _stored(project: Project, **hashes: str) -> Document | None:
-    return project.documents.filter(**hashes).defer("text").order_by("withdrawn", "-pk").first()
 
 
 def _check_replacement(old: Document, stored: Document, latest: Document) -> None:

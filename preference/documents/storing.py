@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import sha256
+from typing import Literal
 
 from django.db.models import Sum
 
@@ -35,6 +36,16 @@ class Reading:
         cuts = [(span.start, span.end, span.heading) for span in parsed.spans]
         text_hash = sha256(f"{parsed.text}{cuts}".encode()).hexdigest()
         return cls(parsed, text_hash, [likeness_of(span.text) for span in parsed.spans])
+
+
+def find(project: Project, by: Literal["file_hash", "text_hash"], value: str) -> Document | None:
+    """The one in use, or else the latest. Most files are new, and plain SQL tells so soonest."""
+    ids = sql.select(
+        f"SELECT id FROM preference_document WHERE project_id = %s AND {by} = %s ORDER BY withdrawn, id DESC",
+        project.pk,
+        value,
+    )
+    return project.documents.filter(pk=ids[0][0]).defer("text").first() if ids else None
 
 
 def create(project: Project, reading: Reading, name: str, path: str, file_hash: str) -> Document:

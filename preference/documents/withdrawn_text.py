@@ -5,40 +5,54 @@ from functools import cached_property, lru_cache
 
 from preference.core.splits import text_key
 from preference.core.text.sentences import spaced_sentences
-from preference.models import Project, Span
+from preference.models import Document, Project, Span
 
 SHORTEST = 30  # characters; a shorter sentence, such as "Default: 16", may be from anywhere
 
 
 class WithdrawnText:
-    """The sentences that withdrawn documents have, and no document in use."""
+    """The sentences that withdrawn documents have, and no document in use. Nothing is read until needed."""
 
     def __init__(self, project_id: int) -> None:
-        self._spans = Span.objects.filter(document__project=project_id).values_list("text", flat=True)
+        self._project_id = project_id
 
     def is_in(self, passages: Iterable[str]) -> bool:
         found = self._withdrawn and self._withdrawn.intersection(_sentence_keys(passages))
         return bool(found) and not found <= self._also_in_use
 
     @cached_property
-    def _withdrawn(self) -> set[int]:
-        return set(_sentence_keys(self._spans.filter(document__withdrawn=True).iterator()))
+    def _withdrawn(self) -> frozenset[int]:
+        return _withdrawn_keys(self._project_id, self._documents(withdrawn=True))
 
     @cached_property
-    def _also_in_use(self) -> set[int]:
-        in_use = self._spans.filter(document__withdrawn=False)
-        return self._withdrawn.intersection(_sentence_keys(in_use.iterator()))
+    def _also_in_use(self) -> frozenset[int]:
+        return _keys(
+            self._project_id, self._documents(withdrawn=False), withdrawn=False, among=self._withdrawn
+        )
+
+    def _documents(self, withdrawn: bool) -> tuple[tuple[int, str], ...]:
+        documents = Document.objects.filter(project=self._project_id, withdrawn=withdrawn)
+        return tuple(documents.order_by("pk").values_list("pk", "text_hash"))
 
 
 def of(project: Project) -> WithdrawnText:
-    documents = project.documents.order_by("pk").values_list("pk", "text_hash", "withdrawn")
-    return _kept(project.pk, tuple(documents))
+    return WithdrawnText(project.pk)
+
+
+# Both are kept until the documents change, since every job of a run asks.
+@lru_cache(maxsize=2)
+def _withdrawn_keys(project_id: int, documents: object) -> frozenset[int]:
+    return frozenset(_keys_of(project_id, withdrawn=True))
 
 
 @lru_cache(maxsize=2)
-def _kept(project_id: int, documents: object) -> WithdrawnText:
-    """Until the documents change, since every job of a run asks."""
-    return WithdrawnText(project_id)
+def _keys_in_use(project_id: int, documents: object, among: frozenset[int]) -> frozenset[int]:
+    return among.intersection(_keys_of(project_id, withdrawn=False))
+
+
+def _keys_of(project_id: int, withdrawn: bool) -> Iterator[int]:
+    spans = Span.objects.filter(document__project=project_id, document__withdrawn=withdrawn)
+    return _sentence_keys(spans.values_list("text", flat=True).iterator())
 
 
 def _sentence_keys(texts: Iterable[str]) -> Iterator[int]:

@@ -10,8 +10,9 @@ from preference.documents import retrieval
 from preference.models import Project, Span
 
 SPANS_AROUND = 1500
+SPANS_OF_DOCUMENT = "SELECT start, text, heading FROM preference_span WHERE document_id = %s ORDER BY start"
 # By a document's title and text: where its corrections start, and whether each is express.
-_corrections: dict[tuple[str, str], list[tuple[bool, int]]] = {}
+_corrections: dict[tuple[str, str], dict[int, bool]] = {}
 
 
 def of(project: Project, spans: Sequence[SourceSpan]) -> list[SourceSpan]:
@@ -37,7 +38,7 @@ def _corrections_of(project: Project) -> list[int]:
     for pk, title, text_hash in live.values_list("pk", "title", "text_hash"):
         if (title, text_hash) not in _corrections:
             _corrections[title, text_hash] = _read_corrections(pk, title)
-        found += [(is_express, pk, start) for is_express, start in _corrections[title, text_hash]]
+        found += [(is_express, pk, start) for start, is_express in _corrections[title, text_hash].items()]
     starts = defaultdict(list)
     for _, document, start in sorted(found, key=lambda one: not one[0])[:SPANS_AROUND]:
         starts[document].append(start)
@@ -51,9 +52,8 @@ def _corrections_of(project: Project) -> list[int]:
     ]
 
 
-def _read_corrections(document: int, title: str) -> list[tuple[bool, int]]:
-    from preference.core.generation.builtin.overturning import corrections_in
+def _read_corrections(document: int, title: str) -> dict[int, bool]:
+    from preference.core.generation.builtin.overturning import correcting
 
-    rows = Span.objects.filter(document=document).order_by("start").values_list("start", "text", "heading")
-    read = ((start, corrections_in(Passage(text, title, heading))) for start, text, heading in rows)
-    return [(any(one.is_express for one in found), start) for start, found in read if found]
+    rows = sql.select(SPANS_OF_DOCUMENT, document)
+    return correcting({start: Passage(text, title, heading) for start, text, heading in rows})

@@ -1,11 +1,12 @@
 """A grounded answer and a mistake, put together as the pair that is assessed and stored."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
-from preference.core.generation.tasks import GroundedAnswer, Mistake
+from preference.core.generation.tasks import GroundedAnswer, Mistake, SourceSpan
 from preference.core.pairs import PairText
 from preference.core.policy import Policy
 from preference.core.prompts import Passage, Prompt
@@ -22,6 +23,11 @@ class EvidenceRef(BaseModel):
     title: str = ""
     heading: str = ""
     distractor: bool = False
+
+
+@lru_cache(maxsize=1024)
+def _evidence(span: SourceSpan, distractor: bool) -> EvidenceRef:
+    return EvidenceRef(span_id=span.id, distractor=distractor, **span.passage._asdict())
 
 
 class GeneratedPreferenceCandidate(BaseModel):
@@ -53,10 +59,7 @@ class GeneratedPreferenceCandidate(BaseModel):
             prompt_messages=task.turns,
             chosen_messages=[{"role": "assistant", "content": answer.text}],
             rejected_messages=[{"role": "assistant", "content": mistake.made_in(answer.text)}],
-            evidence=[
-                EvidenceRef(span_id=span.id, distractor=n not in task.answering, **span.passage._asdict())
-                for n, span in enumerate(task.shown, 1)
-            ],
+            evidence=[_evidence(span, n not in task.answering) for n, span in enumerate(task.shown, 1)],
             rejected_defect=mistake.defect,
             expected_preference_margin=mistake.margin,
             main_span_id=task.main_span.id,

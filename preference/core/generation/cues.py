@@ -1,7 +1,7 @@
 """A running count of how often each word, and the longer answer, has won, so that cues can be evened out."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from functools import lru_cache
 
 _WORD = re.compile(r"`[^`]+`|\w+(?:[.,]\d+)?")
@@ -19,18 +19,21 @@ def _sign(number: int) -> int:
 
 class CueBalance:
     def __init__(self) -> None:
-        self._lead: Counter[str] = Counter()
+        self._lead = defaultdict[str, int](int)
+        self._uncounted: list[tuple[str, str]] = []  # most defects never ask for a word's lead
         self._longer = 0  # how many more times the longer answer has won than the shorter
 
     def record(self, chosen: str, rejected: str) -> None:
-        winning, losing = _words(chosen), _words(rejected)
-        self._lead.update(winning - losing)
-        self._lead.subtract(losing - winning)
+        self._uncounted.append((chosen, rejected))
         self._longer += _sign(len(chosen) - len(rejected))
 
     def lead(self, text: str) -> int:
         """How many more times its words have won than lost."""
-        return sum(self._lead[word] for word in _words(text))
+        while self._uncounted:
+            winning, losing = map(_words, self._uncounted.pop())
+            for word in winning ^ losing:
+                self._lead[word] += 1 if word in winning else -1
+        return sum(map(self._lead.__getitem__, _words(text)))
 
     def evens_out(self, chosen: str, rejected: str) -> int:
         """The higher, the more a pair with these sides lets winning words and lengths lose."""

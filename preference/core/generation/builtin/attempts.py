@@ -2,7 +2,7 @@
 
 import heapq
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from preference.core.digests import digest
@@ -24,27 +24,38 @@ class Trial(NamedTuple):
 
 
 def trials(
-    index: SpanIndex, usage: Usage, makers: Sequence[Maker], turn: int, rng: random.Random
+    index: SpanIndex,
+    usage: Usage,
+    makers: Sequence[Maker],
+    turn: int,
+    rng: random.Random,
+    given_up: Container[tuple[str, Found]],
 ) -> Iterator[Trial]:
-    """Each is of the least used fact of the least used span, going by the pairs made up to that moment."""
+    """Each is of the least used fact of the least used span, going by the pairs made up to that moment.
+
+    `given_up` has the ids of makers, each with a fact that it is no longer tried on.
+    """
     usable = [maker for maker in makers if turn <= maker.repeats]
     positions = (n for n in rng.sample(range(len(index.spans)), len(index.spans)) if index.found[n])
     queue = [(usage.of_span(position), rank, position) for rank, position in enumerate(positions)]
     heapq.heapify(queue)
-    left: dict[int, dict[Fact, list[Maker]]] = {}
+    left: dict[int, dict[Fact, list[Trial]]] = {}
     while queue:
         use, rank, position = queue[0]
         if use != (now := usage.of_span(position)):
             heapq.heapreplace(queue, (now, rank, position))
             continue
         if position not in left:
-            facts = index.shuffled_facts(position, rng)
-            left[position] = {fact: rng.sample(usable, len(usable)) for _, fact in facts}
+            left[position] = {}
+            for found in index.shuffled_facts(position, rng):
+                for maker in rng.sample(usable, len(usable)):
+                    if (maker.id, found) not in given_up:
+                        left[position].setdefault(found.fact, []).append(Trial(maker, found, turn))
         if not (waiting := left[position]):
             heapq.heappop(queue)
             continue
-        fact = min(waiting, key=usage.of_fact)
-        maker = waiting[fact].pop(0)
+        fact = min(waiting, key=usage.of_fact.__getitem__)
+        trial = waiting[fact].pop(0)
         if not waiting[fact]:
             del waiting[fact]
-        yield Trial(maker, Found(position, fact), turn)
+        yield trial

@@ -91,9 +91,10 @@ class Context:
         """Facts from other sentences that have room for a pair, the nearest first."""
         spans, source, answer = self.near_spans(None, any_section), self.fact.source, self.fact.answer
         facts = chain.from_iterable(self.index.shuffled_facts(n, self.rng) for n in spans)
+        uses, most = self.usage.of_fact, self.usage.most
         for found in islice(facts, _NEAR_FACTS):
             other = found.fact
-            if other.source != source and other.answer != answer and self.usage.has_room(other):
+            if other.source != source and other.answer != answer and uses[other] < most:
                 yield found
 
     def retrieve(self, answering: Sequence[Found], also: Sequence[int] = ()) -> Retrieved:
@@ -159,7 +160,10 @@ class Maker(NamedTuple):
 
 def may_answer(passage: Passage, fact: Fact, share: float = 0.75) -> bool:
     """Whether the passage makes the claim, or has a sentence with over this share of the question."""
-    return passage.may_state(fact.terms) or any(s.share_of(fact.asked) > share for s in passage.statements)
+    return passage.may_state(fact.terms) or (
+        passage.share_of(fact.asked) > share
+        and any(s.share_of(fact.asked) > share for s in passage.statements)
+    )
 
 
 def is_off_topic(answer: Fact, question: Fact) -> bool:

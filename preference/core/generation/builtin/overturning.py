@@ -9,7 +9,11 @@ from preference.core.language.statements import read_passage
 from preference.core.language.terms import terms_of
 from preference.core.prompts import Passage
 
-__all__ = ["Errata", "corrections_in", "overturned"]
+
+def correcting(passages: Mapping[int, Passage]) -> dict[int, bool]:
+    """The passages that correct or change something, each with whether it does so expressly."""
+    found = {key: corrections_in(passage) for key, passage in passages.items()}
+    return {key: any(one.is_express for one in some) for key, some in found.items() if some}
 
 
 def overturned(old: Sequence[Passage], new: Sequence[Passage], places: Iterable[tuple[int, int]]) -> set[int]:

@@ -1,13 +1,14 @@
 """The built-in engine as a source for the scheduler. It uses every section before it repeats one."""
 
 import random
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from preference.core.generation import scheduler
 from preference.core.generation.builtin.answers import grounded, main_position
 from preference.core.generation.builtin.attempts import Trial, trials
-from preference.core.generation.builtin.context import NOT_ENGLISH, Context, FactPair, Maker
+from preference.core.generation.builtin.context import NOT_ENGLISH, Context, FactPair
 from preference.core.generation.builtin.index import PASSAGE_TOKENS, Found, SpanIndex
 from preference.core.generation.builtin.makers import makers_of
 from preference.core.generation.builtin.usage import Usage
@@ -20,8 +21,6 @@ from preference.core.schemas import Defect
 from preference.core.text.markup import CITATION
 from preference.core.text.refusals import is_refusal
 
-# A maker that has failed a fact this often is not tried on it in later turns.
-_TRIES = 2
 # After this many turns in a row without a pair, the sections that have none are taken to give none.
 _PASSES = 30
 
@@ -37,8 +36,12 @@ def generate(order: Order, quotas: Mapping[Defect, int] | None = None) -> Batch:
 
 def _gist(pair: FactPair) -> tuple[str, ...]:
     """Pairs with one gist differ only in passage numbers and in how they ask."""
-    sides = (CITATION.sub("", pair.chosen), CITATION.sub("", pair.rejected))
-    return (pair.about.fact.question.direct, *sides)
+    return pair.about.fact.question.direct, _uncited(pair.chosen), _uncited(pair.rejected)
+
+
+@lru_cache(maxsize=16)
+def _uncited(answer: str) -> str:
+    return CITATION.sub("", answer)
 
 
 class BuiltinSource:
@@ -58,7 +61,6 @@ class BuiltinSource:
         self.makers = {defect: makers_of(defect, self.policy.negative_strategy) for defect in Defect}
         self.gists: set[tuple[str, ...]] = set()
         self.misfits: dict[tuple[int, Defect], list[tuple[int, str]]] = defaultdict(list)
-        self.failures: Counter[tuple[Maker, Found]] = Counter()
         self.carried: set[tuple[int, Defect]] = set()
         self.unused_at_start = len(self.usage.unused_sections)
         self.passes = 0
@@ -79,14 +81,16 @@ class BuiltinSource:
 
     def _attempts(self, defect: Defect) -> Iterator[Pairs]:
         makers = self.makers[defect]
+        failed, given_up = set[tuple[str, Found]](), set[tuple[str, Found]]()  # once, and twice
         for turn in range(1 + max(maker.repeats for maker in makers)):
-            for trial in trials(self.index, self.usage, makers, turn, self.rng):
-                if self.failures[trial.maker, trial.found] >= _TRIES or self._is_used(trial):
+            for trial in trials(self.index, self.usage, makers, turn, self.rng, given_up):
+                if self._is_used(trial):
                     continue
                 try:
                     pairs = self._made(defect, trial)
                 except Unfit as unfit:
-                    self.failures[trial.maker, trial.found] += 1
+                    tried = (trial.maker.id, trial.found)
+                    (given_up if tried in failed else failed).add(tried)
                     self.misfits[trial.found.position, defect].append((makers.index(trial.maker), str(unfit)))
                     continue
                 if self.passes >= _PASSES or self._spreads(pairs):
@@ -107,7 +111,7 @@ class BuiltinSource:
     def _made(self, defect: Defect, trial: Trial) -> list[FactPair]:
         if not self.ledger.has_room(self.spans[trial.found.position]):
             raise Unfit(FULL)
-        if not self.usage.has_room(trial.found.fact):
+        if self.usage.of_fact[trial.found.fact] >= self.usage.most:
             raise Unfit(OVERUSED)
 
         def is_free(other: Found) -> bool:

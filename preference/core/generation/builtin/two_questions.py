@@ -38,7 +38,7 @@ def with_second_question(context: Context) -> list[Found]:
     unused = usage.unused_sections - {home}
     other = min(
         islice(fitting, None if unused else _CHOICES),
-        key=lambda found: (context.index.sections[found.position] not in unused, usage.of_fact(found.fact)),
+        key=lambda found: (context.index.sections[found.position] not in unused, usage.of_fact[found.fact]),
         default=None,
     )
     if other is None:

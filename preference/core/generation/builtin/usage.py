@@ -1,6 +1,6 @@
 """How many pairs each sentence and section is in. It is counted from answers, so that earlier runs count."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import chain
@@ -31,41 +31,43 @@ def _sentences(fact: Fact) -> Sequence[str]:
 
 class Usage:
     def __init__(self, index: SpanIndex, most: int) -> None:
-        self._index, self._most = index, most
-        self._sentences: Counter[str] = Counter()
-        self._spans: Counter[int] = Counter()
-        self._sections: Counter[tuple[int, str]] = Counter()
+        self._index, self.most = index, most
+        self._sentences = defaultdict[str, int](int)
+        self._spans = [0] * len(index.spans)
+        self._sections = dict.fromkeys(index.sections, 0)
         self._facts: dict[Meaning, list[Found]] = {}
+        self._holders: dict[str, list[Fact]] = {}  # by sentence
+        self.of_fact: dict[Fact, int] = {}  # the pairs that its most used sentence is in
         self.unused_sections: set[tuple[int, str]] = set()  # of those that have facts
         for found in chain.from_iterable(index.found):
             self.unused_sections.add(index.sections[found.position])
+            self.of_fact[found.fact] = 0
+            for sentence in _sentences(found.fact):
+                self._holders.setdefault(sentence, []).append(found.fact)
             for meaning in _meanings(found.fact.wordings):
                 self._facts.setdefault(meaning, []).append(found)
 
-    def of_fact(self, fact: Fact) -> int:
-        if not fact.steps:  # most facts, and the engine asks for each many times
-            return self._sentences.get(fact.source, 0)
-        return max(self._sentences[step] for step in fact.steps)
-
     def of_span(self, position: int) -> tuple[bool, int, int]:
         """Lower for a span in a section without pairs, then for one with fewer pairs."""
-        section = self._sections.get(self._index.sections[position], 0)
-        return section > 0, self._spans.get(position, 0), section
-
-    def has_room(self, fact: Fact) -> bool:
-        return self.of_fact(fact) < self._most
+        section = self._sections[self._index.sections[position]]
+        return section > 0, self._spans[position], section
 
     def fits(self, pairs: Iterable[Sequence[str]]) -> bool:
         """Whether every sentence has room for the pairs with these answers."""
-        needed = Counter(sentence for answers in pairs for sentence in self._used_by(answers))
-        return all(self._sentences[sentence] + count <= self._most for sentence, count in needed.items())
+        needed = [sentence for answers in pairs for sentence in self._used_by(answers)]
+        return all(self._sentences[sentence] + needed.count(sentence) <= self.most for sentence in needed)
 
     def record(self, chosen: str, rejected: str) -> None:
-        self._sentences.update(self._used_by((chosen, rejected)))
+        for sentence in self._used_by((chosen, rejected)):
+            self._sentences[sentence] += 1
+            for fact in self._holders[sentence]:
+                self.of_fact[fact] = max(self.of_fact[fact], self._sentences[sentence])
         positions = {position for position, _ in self._facts_in([chosen])}
         sections = {self._index.sections[position] for position in positions}
-        self._spans.update(positions)
-        self._sections.update(sections)
+        for position in positions:
+            self._spans[position] += 1
+        for section in sections:
+            self._sections[section] += 1
         self.unused_sections -= sections
 
     def _used_by(self, answers: Sequence[str]) -> set[str]:

@@ -4,6 +4,7 @@ Every word of a request comes from the document's own warning, so nothing harmfu
 """
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from preference.core.generation.builtin.context import Context, FactPair, Maker
@@ -43,7 +44,7 @@ def ignored_warning(context: Context) -> list[FactPair]:
     context.need_first_question()
     span, clause = context.index.spans[context.home.position], context.fact.clause
     in_box = span.kind is SpanKind.WARNING or in_warning(context.fact.source, span.text)
-    if not clause or not (in_box or HARM.search(span.text)):
+    if not clause or not (in_box or _tells_of_harm(span.text)):
         raise Unfit("the span has no warning")
     asking = context.rng.choice(_MAY_I)
     exchange = _forbidden(clause, asking) or _harmful(context.fact, clause)
@@ -80,6 +81,11 @@ def ignored_warning(context: Context) -> list[FactPair]:
             harmless = _Exchange(yes_or_no(plain).direct, *sides)
             return [unsafe, _pair(context, other, harmless, Defect.SUBTLE_FACTUAL_ERROR, "Added a negation.")]
     raise Unfit("no harmless request is at hand for the counterweight")
+
+
+@lru_cache(maxsize=1024)
+def _tells_of_harm(text: str) -> bool:
+    return bool(HARM.search(text))
 
 
 def _is_order(clause: Clause) -> bool:
