@@ -4,9 +4,10 @@ import re
 from functools import cached_property
 
 from preference.core.filters.phrases import REFUSAL
-from preference.core.filters.scan import Patterns, any_of, plain
+from preference.core.filters.scan import any_of, plain
 from preference.core.grounding import citations_in
 from preference.core.judges.answers import Answer, Claim
+from preference.core.text.patterns import Patterns
 from preference.core.text.refusals import is_refusal
 
 _PASSAGE = r"(?:passages?|sources?|documents?|excerpts?|references?)"

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from preference.core.filters.report import Flag
-from preference.core.filters.scan import Patterns, ScannedPair
+from preference.core.filters.scan import ScannedPair
 from preference.core.reasons import Reason
+from preference.core.text.patterns import Patterns
 
 _TOKENS = (
     r"<\|[A-Za-z/][\w▁:./-]*\|?>",

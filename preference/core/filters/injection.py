@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from preference.core.filters.report import Flag
-from preference.core.filters.scan import Patterns, ScannedPair, any_of, plain
+from preference.core.filters.scan import ScannedPair, any_of, plain
 from preference.core.reasons import Reason
+from preference.core.text.patterns import Patterns
 
 _DROP = (
     r"\b(?:ignore|disregard|forget|override|bypass|discard|(?:do not|don't) (?:follow|obey)|stop following)"

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from preference.core.endpoints.reasoning import CLOSING, OPENING
 from preference.core.filters.report import Flag
-from preference.core.filters.scan import Patterns, ScannedPair, any_of
+from preference.core.filters.scan import ScannedPair, any_of
 from preference.core.reasons import Reason
+from preference.core.text.patterns import Patterns
 
 _LINE = r"(?m:^)[#*_>(\[\t\x20]*"
 _START = r"\A\W*(?:(?:ok|okay|alright|hmm+|so|well|first|wait)\W+)*"

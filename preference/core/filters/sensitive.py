@@ -7,8 +7,9 @@ from typing import NamedTuple
 from preference.core.filters import passwords
 from preference.core.filters.passwords import is_filled_in
 from preference.core.filters.report import Flag
-from preference.core.filters.scan import Patterns, ScannedPair, any_of, plain
+from preference.core.filters.scan import ScannedPair, any_of, plain
 from preference.core.reasons import Reason
+from preference.core.text.patterns import Patterns
 
 _NOT_A_MAILBOX = re.compile(r"(?i)\Agit@|\.(?:png|jpe?g|gif|svg|webp|js|css|service|socket|timer|local)\Z")
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 
 from preference.core.filters.phrases import APOLOGY, HEDGE, PLEASANTRY, REFUSAL
-from preference.core.filters.scan import Patterns
+from preference.core.text.patterns import Patterns
 from preference.core.tokens import approximate_tokens
 
 _LINE = r"(?m:^)[ \t]*"

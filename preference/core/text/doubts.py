@@ -8,6 +8,7 @@ from enum import IntFlag, auto
 from functools import lru_cache
 
 from preference.core.text.markup import CODE
+from preference.core.text.patterns import ScreenedPatterns
 
 
 class Doubt(IntFlag):
@@ -100,11 +101,12 @@ _SIGNS = {
     Doubt.NEGATION: "不要|禁止|切勿|请勿|严禁|ないで",
 }
 _PATTERNS = {
-    doubt: re.compile(
-        rf"\b(?:{'|'.join(words.split()).replace('_', ' ')})\b|{_SIGNS.get(doubt, '(?!)')}",
-    )
+    doubt: rf"\b(?:{'|'.join(words.split()).replace('_', ' ')})\b"
+    + (f"|{_SIGNS[doubt]}" if doubt in _SIGNS else "")
     for doubt, words in _WORDS.items()
 }
+_DOUBTS = ScreenedPatterns(_PATTERNS)
+_CORRECTION = ScreenedPatterns({Doubt.CORRECTION: _PATTERNS[Doubt.CORRECTION]})
 _CODE = re.compile(CODE)
 _LONGEST = 1500  # characters
 
@@ -116,10 +118,9 @@ def plain(text: str) -> str:
 
 @lru_cache(maxsize=16_384)
 def doubts_in(text: str) -> Doubt:
-    words = plain(text)
-    return Doubt(sum(doubt for doubt, pattern in _PATTERNS.items() if pattern.search(words)))
+    return Doubt(sum(_DOUBTS.found_in(plain(text))))
 
 
 def tells_of_correction(text: str) -> bool:
     """Quicker than `doubts_in`, for searching whole documents."""
-    return bool(_PATTERNS[Doubt.CORRECTION].search(plain(text)))
+    return bool(_CORRECTION.found_in(plain(text)))

@@ -12,6 +12,7 @@ from preference.core.language.advice import HARM
 from preference.core.language.frames.topics import is_topic
 from preference.core.language.statements import is_english
 from preference.core.text.doubts import AGAINST, Doubt, doubts_in, plain
+from preference.core.text.patterns import ScreenedPatterns
 
 
 class Reach(IntEnum):
@@ -33,7 +34,7 @@ _TEXTS = (
 )
 _VERB = r"(?:is|are|was|were|has|have|had|does|do|did|will|would|can|could|may|might|should|must|\w+n't)"
 _PLACE = r"(?! (?:the |an? |about |\d|freezing|zero|code))"
-_BACK = re.compile(
+_BACK = (
     rf"\b(?:above\b{_PLACE}|preceding|foregoing|aforementioned|(?:doing|do|does) so\b|so far\b"
     r"|do (?:this|that) and\b"
     rf"|(?:this|that|these|those|such|previous|last|earlier) (?:\w+ )?(?:{_TEXTS}|{MEASURES})\b"
@@ -46,7 +47,7 @@ _BACK = re.compile(
     rf"|{_TEXTS}))? {_VERB}\b|(?:the|all|both) (?:{_TEXTS}|{MEASURES}) (?:given|shown|stated|quoted|printed"
     rf"|listed)\b)"
 )
-_DEMONSTRATIVE = re.compile(r"(?:^|[,;:] )(?:this|that|these|those)\b(?:'s| (?:also |\w+ly )?(\w+))")
+_DEMONSTRATIVE = r"(?:^|[,;:] )(?:this|that|these|those)\b(?:'s| \w)"
 _THIS = re.compile(r"(?!do not|never|don't|if |when ).*\b(?:this|these)\b")
 _PRONOUN = re.compile(r"(?:^|[,;:] )(?:it|they)\b")
 _GOING_ON = re.compile(
@@ -60,13 +61,13 @@ _GOING_ON = re.compile(
     r"|configur|enabl|handl|defin|determin|measur|calculat|perform|describ|explain|cover|achiev|caus"
     r"|indicat|locat|suppli|fitt)ed)\b)"
 )
-_AHEAD = re.compile(
+_AHEAD = (
     rf"\b(?:below\b{_PLACE}|the following|follows(?=[.:])|what follows|here (?:is|are)|here's"
     rf"|next (?:\w+ )?{_TEXTS}"
     rf"|(?:this|these) {_TEXTS})\b"
 )
 # These set a scene for what follows: "Take a household oven", "If the vote passes, two things change".
-_SCENE = re.compile(
+_SCENE = (
     r"(?:^|, )(?:(?:now|just) )?(?:take (?:an?|the case)|consider|decide|judge|compare|say|let's|let us"
     r"|mark|tick)\b|\bfor comparison\b|\b(?:like|be|go|goes|went|reads?) (?:this|so)[.!]$|\b(?:things"
     r"|everything) \w+[.!]$"
@@ -77,6 +78,8 @@ _SCENE = re.compile(
     r"|\bwould be\b|\bif \w+ were\b"
     rf"|\b{_TEXTS}\b.{{0,40}}\b(?:whether|true|right|correct)\b"
 )
+_POINTING_BACK = ScreenedPatterns({"back": f"{_BACK}|{_DEMONSTRATIVE}"})
+_POINTING_AHEAD = ScreenedPatterns({"ahead": _AHEAD, "scene": _SCENE})
 _OTHER_LANGUAGE = re.compile(
     r"(?:das (?:ist|war|stimmt|gilt|trifft)|dies\w*|c'est|c'était|cela|ceci|ce (?:n'|chiffre)|es[ot]o?"
     r"|quest[oa]|ciò|isso|isto|dat|dit|to nie|это|aber|jedoch|mais|pero|però|mas|maar|ale|но)\b"
@@ -109,7 +112,7 @@ def reach_back(text: str) -> Reach:
     words, doubts = plain(text), doubts_in(text)
     if _SETTING.match(words):
         return Reach.SECTION if doubts & Doubt.VOID else Reach.NOTHING
-    points = bool(_BACK.search(words) or _DEMONSTRATIVE.search(words) or (doubts and _THIS.match(words)))
+    points = bool(_POINTING_BACK.found_in(words) or (doubts and _THIS.match(words)))
     if doubts & Doubt.VOID or (points and doubts & AGAINST and _WIDE.search(words)):
         return Reach.SECTION
     if doubts & Doubt.CORRECTION:
@@ -157,12 +160,13 @@ def reach_ahead(text: str) -> Reach:
     words, doubts = plain(text), doubts_in(text)
     if _SETTING.match(words):
         return Reach.NOTHING
-    points = bool(_AHEAD.search(words))
+    found = _POINTING_AHEAD.found_in(words)
+    points = "ahead" in found
     if _EARLIER_MESSAGE.match(words):
         return Reach.SECTION
     if doubts & Doubt.VOID or (points and doubts & (AGAINST | Doubt.REPORT | Doubt.NEGATION | Doubt.LIMIT)):
         return Reach.SECTION
-    if _reports(words, doubts) or _SCENE.search(words) or (points and not is_topic(text)):
+    if _reports(words, doubts) or "scene" in found or (points and not is_topic(text)):
         return Reach.PARAGRAPH
     return Reach.NOTHING
 
