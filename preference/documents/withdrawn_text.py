@@ -26,9 +26,7 @@ class WithdrawnText:
 
     @cached_property
     def _also_in_use(self) -> frozenset[int]:
-        return _keys(
-            self._project_id, self._documents(withdrawn=False), withdrawn=False, among=self._withdrawn
-        )
+        return _keys_in_use(self._project_id, self._documents(withdrawn=False), self._withdrawn)
 
     def _documents(self, withdrawn: bool) -> tuple[tuple[int, str], ...]:
         documents = Document.objects.filter(project=self._project_id, withdrawn=withdrawn)
