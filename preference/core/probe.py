@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from pydantic import BaseModel
+from rapidfuzz.distance import Postfix, Prefix
 
 from preference.core.digests import digest
 from preference.core.filters.separability import surface_counts
@@ -99,8 +100,9 @@ def surface_leads(pair: ProbePair) -> dict[str, float]:
 
 
 def wording_leads(pair: ProbePair) -> dict[str, float]:
-    grams = _grams(pair.chosen)
-    grams.subtract(_grams(pair.rejected))
+    chosen, rejected = _where_they_differ(pair.chosen.lower().split(), pair.rejected.lower().split())
+    grams = _grams(chosen)
+    grams.subtract(_grams(rejected))
     return {gram: n for gram, n in grams.items() if n}
 
 
@@ -123,8 +125,16 @@ def _surface(answer: str) -> dict[str, float]:
     return {name: math.log1p(count) for name, count in counts.items()}
 
 
-def _grams(answer: str) -> Counter[str]:
-    tokens = _TOKEN.findall(answer.lower())
+def _where_they_differ(one: list[str], other: list[str]) -> tuple[list[str], list[str]]:
+    """Without the start and the end that both have, but for the word of each that borders the rest."""
+    start = max(0, Prefix.similarity(one, other) - 1)
+    one, other = one[start:], other[start:]
+    end = max(0, Postfix.similarity(one, other) - 1)
+    return one[: len(one) - end], other[: len(other) - end]
+
+
+def _grams(words: list[str]) -> Counter[str]:
+    tokens = _TOKEN.findall(" ".join(words))
     return Counter([*tokens, *map(" ".join, pairwise(tokens))])
 
 

@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from django.db.models import Q
 
 from preference.core.prompts import Prompt
 from preference.core.splits.rows import question_keys
 from preference.documents import errata, withdrawn_text
+from preference.exports.choices import Choices, misfits
 from preference.models import EvaluatedAnswer, PairQuerySet, Project
 from preference.models.pairs import messages_of
 from preference.pairs import records
@@ -29,10 +31,10 @@ class Barred:
             return HELD_OUT
         return WITHDRAWN if not has_spans and self._withdrawn.is_in(prompt.texts) else ""
 
-    def among(self, pairs: PairQuerySet) -> tuple[set[int], Counter[str]]:
+    def among(self, pairs: PairQuerySet, choices: Choices) -> tuple[set[int], Counter[str]]:
         """Their ids, and how many for each cause."""
         causes: dict[int, str] = {}
-        for pk, partner, cause in self._found(pairs):
+        for pk, partner, cause in chain(misfits(self._project, pairs, choices), self._found(pairs)):
             causes[pk] = cause
             if partner:
                 causes.setdefault(partner, PARTNER)

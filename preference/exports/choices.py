@@ -1,6 +1,7 @@
 """Which pairs an export takes."""
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 from django.db.models import Q
@@ -60,11 +61,13 @@ def _narrowed(pairs: PairQuerySet, choices: Choices) -> PairQuerySet:
     return pairs
 
 
-def with_partners(pairs: PairQuerySet, choices: Choices) -> PairQuerySet:
+def partner_is_fit(choices: Choices) -> Q:
     both = Q(state=State.APPROVED, partner__state=State.APPROVED)
-    if choices.reviewed:
-        both &= Q(partner__ruling=Ruling.CONFIRMED)
-    return pairs.filter(Q(partner=None) | both)
+    return both & Q(partner__ruling=Ruling.CONFIRMED) if choices.reviewed else both
+
+
+def with_partners(pairs: PairQuerySet, choices: Choices) -> PairQuerySet:
+    return pairs.filter(Q(partner=None) | partner_is_fit(choices))
 
 
 def unbalancing(pairs: PairQuerySet, choices: Choices, without: set[int]) -> tuple[set[int], Counter[str]]:
@@ -88,6 +91,15 @@ def unbalancing(pairs: PairQuerySet, choices: Choices, without: set[int]) -> tup
 
 def _probed(chosen: str, rejected: str, question: str, passages: list[str] | None) -> ProbePair:
     return ProbePair(chosen, rejected, "\n".join([*(passages or ()), question]))
+
+
+def misfits(project: Project, pairs: PairQuerySet, choices: Choices) -> Iterator[tuple[int, int | None, str]]:
+    """Of the pairs that others balance, those that the format can't hold, with partner and cause."""
+    correcting = list(project.runs.filter(kind="correct").values_list("pk", flat=True))
+    weighed = pairs.filter(Q(partner__isnull=False) | Q(run__in=correcting))
+    for pk, partner, turns in weighed.values_list("pk", "partner", "revision__turns").iterator():
+        if cause := _misfit(turns, choices):
+            yield pk, partner, cause
 
 
 def _misfit(turns: dict[str, Any] | None, choices: Choices) -> str:

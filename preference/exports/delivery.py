@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -30,25 +31,30 @@ def check_folder(out: Path) -> None:
         raise UserError(f"{out} already exists and is not an empty folder. Name a new one.")
 
 
-def write_folder(export: Export, out: Path) -> None:
-    """The folder appears whole or not at all."""
+@contextmanager
+def new_folder(out: Path) -> Iterator[Path]:
+    """Yields a folder to fill. That becomes `out`, whole or not at all."""
     # An empty folder that is there may be a mount point or somebody's working folder, so it isn't replaced.
     existed = out.is_dir()
     try:
-        out.parent.mkdir(parents=True, exist_ok=True)
-        with scratch.folder(out if existed else out.parent) as staging:
-            for file in export.run.files.all():
-                with (staging / file.name).open("wb") as target:
-                    target.writelines(files.read(file))
+        with scratch.folder(next(filter(Path.exists, (out, *out.absolute().parents)))) as staging:
+            yield staging
             if existed:
-                if any(path != staging for path in out.iterdir()):
+                if any(path.name != staging.name for path in out.iterdir()):
                     raise UserError(f"{out} is no longer empty. Name a new folder.")
                 for path in list(staging.iterdir()):
                     path.rename(out / path.name)
             else:
+                out.parent.mkdir(parents=True, exist_ok=True)
                 staging.rename(out)
     except OSError as error:
         raise UserError(f"Can't write {out}: {error.strerror}. Nothing was written.") from None
+
+
+def write_files(export: Export, folder: Path) -> None:
+    for file in export.run.files.all():
+        with (folder / file.name).open("wb") as target:
+            target.writelines(files.read(file))
 
 
 class _Pipe(io.RawIOBase):

@@ -1,7 +1,7 @@
 """The export run: from a lead's choices to files in the database."""
 
-import hashlib
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from itertools import islice
 from pathlib import Path
 
@@ -16,11 +16,14 @@ from preference.documents import withdrawals
 from preference.exports import card, real_answer_cues, unpaired
 from preference.exports.barred import Barred
 from preference.exports.choices import Choices, unbalancing, wanted, with_partners
+from preference.exports.output import opened
 from preference.exports.summary import summarise
 from preference.exports.writing import Writer
-from preference.models import Export, Job, JobKind, PairQuerySet, Project, Report, Run, RunKind
+from preference.models import Export, Job, JobKind, PairQuerySet, Project, Report, Run, RunKind, StoredFile
 from preference.pairs import records, tallies
 from preference.runs import files, jobs, lifecycle
+
+_copies: dict[int, Path] = {}  # by run
 
 
 class ExportPairs(Choices, RunKind):
@@ -59,58 +62,70 @@ def write_export(job: Job) -> None:
     withdrawals.settle(run.project)
     pairs = with_partners(wanted(run.project, choices), choices)
     barred = Barred(run.project)
-    dropped, left_out = barred.among(pairs)
+    dropped, left_out = barred.among(pairs, choices)
     more, cues = real_answer_cues.uneven(run.project, pairs, dropped)
     dropped |= more
     if choices.balanced:
         more, causes = unbalancing(pairs, choices, dropped)
         dropped, cues = dropped | more, cues + causes
     singles, unfit = unpaired.fit(run.project, choices, pairs, dropped, barred)
-    with scratch.folder() as folder:
-        writer = Writer(folder, choices)
-        writer.left_out += left_out
-        _write_rows(writer, pairs, dropped, singles)
-        summary = summarise(run, choices, writer, cues, unfit)
-        texts = FORMATS[choices.format].descriptors(list(summary["rows"]), summary["max_length"])
-        for name, text in (texts | {"README.md": card.render(run.project.name, summary)}).items():
-            (folder / name).write_text(text, encoding="utf-8")
-        paths = sorted(folder.iterdir())
-        with ThreadPoolExecutor(1) as other_core:
-            checksums = other_core.map(_checksum, paths)
-            stored = [_store(run, path) for path in paths]
-            summary["checksums"] = {path.name: value for path, value in zip(paths, checksums, strict=True)}
-        listing = folder / "SHA256SUMS"
-        listing.write_text("".join(f"{value}  {name}\n" for name, value in summary["checksums"].items()))
-        stored.append(_store(run, listing))
-    with jobs.finishing(job, Report):
-        run.files.exclude(pk__in=stored).delete()
-        Export.objects.create(run=run, format=choices.format, summary=summary)
+    with _folder(run, choices) as folder:
+        with opened(run, folder) as output:
+            writer = Writer(output, choices)
+            writer.left_out += left_out
+            _write_rows(writer, pairs, dropped, singles)
+            summary = summarise(run, choices, writer, cues, unfit)
+            texts = FORMATS[choices.format].descriptors(list(summary["rows"]), summary["max_length"])
+            for name, text in (texts | {"README.md": card.render(run.project.name, summary)}).items():
+                output.file(name).write(text.encode())
+            summary["checksums"] = output.checksums()
+            listing = "".join(f"{value}  {name}\n" for name, value in summary["checksums"].items())
+            output.file("SHA256SUMS").write(listing.encode())
+            stored = output.finish()
+        with jobs.finishing(job, Report):
+            StoredFile.objects.bulk_update(stored, ["size"])
+            run.files.exclude(pk__in=[file.pk for file in stored]).delete()
+            Export.objects.create(run=run, format=choices.format, summary=summary)
 
 
-def _store(run: Run, path: Path) -> int:
-    with path.open("rb") as source:
-        return files.store(run, path.name, source).pk
+@contextmanager
+def copying(run: Run, folder: Path) -> Iterator[None]:
+    """If this process does the run's job, it writes the files into the folder too. Else that stays empty."""
+    _copies[run.pk] = folder
+    try:
+        yield
+    finally:
+        del _copies[run.pk]
 
 
-def _checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+@contextmanager
+def _folder(run: Run, choices: Choices) -> Iterator[Path | None]:
+    if copy := _copies.get(run.pk):
+        try:
+            yield copy
+        except Exception:
+            for path in copy.iterdir():
+                path.unlink()
+            raise
+    else:
+        # Parquet is made from the files of JSON lines.
+        with scratch.folder() if choices.parquet else nullcontext() as folder:
+            yield folder
 
 
 def _write_rows(writer: Writer, pairs: PairQuerySet, dropped: set[int], singles: list[int]) -> None:
     answers = unpaired.read(singles)
     # Spread among the pairs, for trainers that keep a file's order.
     a_batch = len(singles) * records.BATCH // max(pairs.count(), 1) if singles else 0
-    with writer:
-        # The order of a hash is a shuffle, and the same one each time.
-        for batch in records.in_batches(pairs.order_by("fingerprint")):
-            for record in batch:
-                if record.id not in dropped:
-                    writer.add(record)
-            for answer in islice(answers, a_batch):
-                writer.add_answer(answer)
-            writer.flush()
-        for answer in answers:
+    # The order of a hash is a shuffle, and the same one each time.
+    for batch in records.in_batches(pairs.order_by("fingerprint")):
+        for record in batch:
+            if record.id not in dropped:
+                writer.add(record)
+        for answer in islice(answers, a_batch):
             writer.add_answer(answer)
-            writer.flush()
-        writer.flush(last=True)
+        writer.flush()
+    for answer in answers:
+        writer.add_answer(answer)
+        writer.flush()
+    writer.flush(last=True)

@@ -9,7 +9,7 @@ from preference.core.formats.training import kto_weights
 from preference.core.splits import SPLITS
 from preference.db import sql
 from preference.exports import changes
-from preference.exports.choices import Choices, held_back_ties, wanted, with_partners
+from preference.exports.choices import Choices, held_back_ties, partner_is_fit, wanted
 from preference.exports.writing import Writer
 from preference.models import Job, Project, Run
 from preference.pairs import tallies
@@ -39,10 +39,10 @@ def summarise(
         "rows": {split: writer.rows[split] for split in SPLITS if writer.rows[split]},
         "left_out": dict(left_out.most_common()),
         "held_out_sharing_a_passage": writer.overlap.rows_sharing(),
-        "cut_rows": writer.cut,
-        "max_length": writer.max_length,
+        "cut_rows": writer.lengths.cut,
+        "max_length": writer.lengths.max_length,
         "rows_with_earlier_turns": writer.conversations,
-        "changes": changes.since_last(run, choices, writer.folder),
+        "changes": changes.since_last(run, choices, writer.written),
         "unfinished_runs": _unfinished(run.project),
         "defects": {name or "unlabelled": count for name, count in writer.defects.most_common()},
         "sources": [(names[pk] if pk else "imported", count) for pk, count in writer.documents.most_common()],
@@ -75,7 +75,7 @@ def _never_offered(project: Project, choices: Choices, balanced_on: Counter[str]
     causes = Counter({f"dropped to balance {cue}": count for cue, count in balanced_on.items()})
     coupled = wanted(project, choices).exclude(partner=None)
     fit = "reviewed" if choices.reviewed else "approved"
-    alone, ties = coupled.count() - with_partners(coupled, choices).count(), held_back_ties(project, choices)
+    alone, ties = coupled.exclude(partner_is_fit(choices)).count(), held_back_ties(project, choices)
     causes[f"the counterweight or partner is not {fit}"] = alone
     causes["it is a tie with a hard fault or with text that a filter flagged"] = ties
     return causes

@@ -1,26 +1,22 @@
-"""Writing an export's rows and side file into a scratch folder."""
+"""Writing an export's rows and side file."""
 
+from array import array
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Sequence
 from operator import itemgetter
-from pathlib import Path
 from random import Random
-from typing import IO, Any
+from typing import Any
 
 import orjson
+from xxhash import xxh3_64_intdigest
 
 from preference.core.formats import FORMATS
-from preference.core.formats.base import Row, Turns, has_earlier_turns
-from preference.core.formats.training import (
-    DEFAULT_MAX_LENGTH,
-    is_cut_before_difference,
-    max_length_for,
-    shuffled_apart,
-)
+from preference.core.formats.base import Turns, has_earlier_turns
+from preference.core.formats.training import Lengths, shuffled_apart
 from preference.core.routing import Ruling
 from preference.core.splits.overlap import Overlap
 from preference.exports.choices import Choices
+from preference.exports.output import Output
 from preference.models import RealAnswer
 from preference.pairs.records import Record
 
@@ -30,40 +26,44 @@ SHUFFLE_ROWS = 1000
 LABELS: dict[str, tuple[bool, bool]] = {Ruling.BOTH_GOOD: (True, True), Ruling.BOTH_BAD: (False, False)}
 # Readers that split on every Unicode line break would cut a row at these.
 LINE_BREAKS = [(mark.encode(), f"\\u{ord(mark):04x}".encode()) for mark in "\x85\u2028\u2029"]
-Line = tuple[int, Row, dict[str, Any]]  # for KTO a hash of the prompt, the row, its line of the side file
+# For KTO a hash of the prompt; the id as in `Written`; the row; its line of the side file, without its place.
+Line = tuple[int, int, bytes, bytes]
 
 
-class Writer(ExitStack):
+class Written:
+    """For each row, a hash of it and its pair's id. An answer without a pair has its own id, negated."""
+
+    def __init__(self) -> None:
+        self.ids, self.hashes = array("q"), array("Q")
+
+    def add(self, ids: Iterable[int], lines: Iterable[bytes]) -> None:
+        self.ids.extend(ids)
+        self.hashes.extend(map(xxh3_64_intdigest, lines))
+
+
+class Writer:
     """Takes records in random order, and counts what it does with them."""
 
-    def __init__(self, folder: Path, choices: Choices) -> None:
-        super().__init__()
-        self.folder, self.format, self.parquet = folder, FORMATS[choices.format], choices.parquet
+    def __init__(self, output: Output, choices: Choices) -> None:
+        self.output, self.format, self.parquet = output, FORMATS[choices.format], choices.parquet
+        self.written = Written()
         self.rows, self.labels, self.left_out = Counter[str](), Counter[bool](), Counter[str]()
         self.defects, self.documents, self.runs = Counter[str](), Counter[int | None](), Counter[int]()
         self.answers: set[int] = set()  # the real ones behind its rows
         self.students, self.unpaired = Counter[str](), Counter[str]()  # pairs and single rows, by model
-        self.reviewed = self.cut = self.conversations = 0
-        self.max_length = DEFAULT_MAX_LENGTH
-        self.overlap = Overlap()
+        self.reviewed = self.conversations = 0
+        self.lengths, self.overlap = Lengths(), Overlap()
         self.sample: list[Record] = []
         self._waiting = defaultdict[str, list[Line]](list)
         self._last_prompt: dict[str, int] = {}
-        self._files: dict[str, IO[bytes]] = {}
-        self._written: set[int] = set()
+        self._chosen_rows: set[int] = set()
         self._rng = Random(0)
 
     def add(self, record: Record) -> None:
-        prompt, answers = record.prompt(), record.answers()
-        if cause := self.format.misfit(prompt, answers):
+        format, prompt, answers = self.format, record.prompt(), record.answers()
+        if cause := format.misfit(prompt, answers):
             self.left_out[cause] += 1
             return
-        if self.format.chosen_row:
-            row = self.format.chosen_row(prompt, answers[0])
-            if (written := hash(orjson.dumps(row))) in self._written:
-                self.left_out["another pair has the same prompt and chosen answer"] += 1
-                return
-            self._written.add(written)
         side, lines = record.provenance(), self._waiting[record.split]
         if not record.open_book:
             # The filters see only what a trainer sees, so a closed-book pair's passages may hold anything.
@@ -72,16 +72,22 @@ class Writer(ExitStack):
             ]
             side["distractors"] = []
         side["decision"] = "people" if record.ruling else "automatic"
-        if self.format.chosen_row:
-            lines.append((0, row, side))
-        if self.format.pair_row:
-            lines.append((0, self.format.pair_row(prompt, *answers), side))
-        if self.format.labelled_row:
+        if format.chosen_row:
+            row = _line(format.chosen_row(prompt, answers[0]))
+            if hash(row) in self._chosen_rows:
+                self.left_out["another pair has the same prompt and chosen answer"] += 1
+                return
+            self._chosen_rows.add(hash(row))
+            lines.append((0, record.id, row, _line(side)))
+        if format.pair_row:
+            lines.append((0, record.id, _line(format.pair_row(prompt, *answers)), _line(side)))
+        if format.labelled_row:
             key, labels = hash(prompt[-1]["content"]), LABELS.get(record.ruling, (True, False))
             for name, answer, label in zip(("chosen", "rejected"), answers, labels, strict=True):
-                lines.append((key, self.format.labelled_row(prompt, answer, label), side | {"side": name}))
+                side["side"] = name
+                lines.append((key, record.id, _line(format.labelled_row(prompt, answer, label)), _line(side)))
                 self.labels[label] += record.split == "train"
-        self._count(record, prompt, rows=2 if self.format.labelled_row else 1)
+        self._count(record, prompt, 2 if format.labelled_row else 1)
 
     def add_answer(self, answer: RealAnswer) -> None:
         """A row of its own in a KTO format."""
@@ -96,7 +102,7 @@ class Writer(ExitStack):
             "group": answer.group or None,
             "decision": "people" if answer.settled_by_id else "thumb",
         }
-        self._waiting[answer.split].append((hash(prompt[-1]["content"]), row, side))
+        self._waiting[answer.split].append((hash(prompt[-1]["content"]), -answer.pk, _line(row), _line(side)))
         self.labels[answer.label] += answer.split == "train"
         self._count_text(prompt, answer.text, answer.text, answer.split, answer.passages, rows=1)
         self.answers.add(answer.pk)
@@ -105,8 +111,7 @@ class Writer(ExitStack):
     def _count_text(
         self, prompt: Turns, chosen: str, other: str, split: str, passages: Sequence[str], rows: int
     ) -> None:
-        self.cut += rows * is_cut_before_difference(prompt, chosen, other)
-        self.max_length = max_length_for(prompt, chosen, other, self.max_length)
+        self.lengths.add(prompt, chosen, other, rows)
         self.conversations += rows * has_earlier_turns(prompt)
         self.overlap.add(split, passages, rows)
 
@@ -136,30 +141,33 @@ class Writer(ExitStack):
             elif not self.format.labelled_row and lines:
                 self._waiting[split] = []
                 self._write(split, lines)
+        if last:
+            self.output.flush()
         if last and self.parquet:
-            from preference.exports import parquet
-
-            for split in self.rows:
-                self._files[f"{split}.jsonl"].flush()
-                parquet.convert(self.folder / f"{split}.jsonl")
+            self._convert()
 
     def _write(self, split: str, lines: list[Line]) -> None:
         name, first = f"{split}.jsonl", self.rows[split] + 1
         self.rows[split] += len(lines)
-        self._append(name, [row for _, row, _ in lines])
-        self._append(
-            SIDE_FILE, [{"file": name, "line": n, **side} for n, (*_, side) in enumerate(lines, first)]
-        )
+        _, ids, rows, sides = zip(*lines, strict=True)
+        self.output.file(name).writelines(rows)
+        self.written.add(ids, rows)
+        place = b'{"file":"%s","line":%%d,%%s' % name.encode()
+        self.output.file(SIDE_FILE).writelines(place % (n, side[1:]) for n, side in enumerate(sides, first))
 
-    def _append(self, name: str, values: list[dict[str, Any]]) -> None:
-        if name not in self._files:
-            self._files[name] = self.enter_context((self.folder / name).open("wb", buffering=2**20))
-        self._files[name].writelines(map(_line, values))
+    def _convert(self) -> None:
+        from preference.exports import parquet
+
+        assert self.output.folder
+        self.output.finish()
+        for split in self.rows:
+            parquet.convert(self.output.folder / f"{split}.jsonl", self.output.file(f"{split}.parquet"))
 
 
 def _line(value: dict[str, Any]) -> bytes:
-    line = orjson.dumps(value, option=orjson.OPT_APPEND_NEWLINE)
-    for mark, escape in LINE_BREAKS:
-        if mark[-1] in line:  # one byte is found many times as fast as several
+    line = orjson.dumps(value, None, orjson.OPT_APPEND_NEWLINE)
+    # The last bytes of LINE_BREAKS. One byte is found many times as fast as several.
+    if 0x85 in line or 0xA8 in line or 0xA9 in line:
+        for mark, escape in LINE_BREAKS:
             line = line.replace(mark, escape)
     return line

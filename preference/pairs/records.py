@@ -1,12 +1,13 @@
 """Pairs with their text, evidence and scores, read in one pass for listings and exports."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from tempfile import SpooledTemporaryFile
 from typing import Any, NamedTuple
 
 import orjson
-from django.db.models import QuerySet, TextField
-from django.db.models.functions import Cast
+from django.conf import settings
+from django.db.models import QuerySet
 
 from preference.core.margins import far_apart, judged_margin
 from preference.core.prompts import Prompt
@@ -17,13 +18,12 @@ from preference.models import Pair
 from preference.models.pairs import messages_of
 
 BATCH = 200  # few enough to stay in the processor's cache
+SPOOLED_BYTES = 2**20
 PAIR_FIELDS = (
     "pk", "revision_id", "run_id", "document_id", "source", "split", "state", "reasons", "ruling", "defect",
     "margin", "length_ratio", "artifact_resistance", "preference_signal", "partner_id", "is_counterweight",
     "tag", "origin__answer_id", "origin__answer__model", "origin__is_correction",
 )  # fmt: skip
-TEXT_FIELDS = ("external_id", "group", "open_book", "question", "chosen", "rejected")
-JSON_FIELDS = ("turns", "passages", "layout", "metadata")
 
 
 class Record(NamedTuple):
@@ -47,6 +47,8 @@ class Record(NamedTuple):
     answer_id: int | None  # of the real answer that it began as
     student: str | None
     is_correction: int | None
+    spans: list[list[Any]]  # document, start, end, distractor; for generated pairs
+    judge_scores: dict[str, float | None]
     external_id: str
     group: str
     open_book: int
@@ -57,8 +59,6 @@ class Record(NamedTuple):
     passages: list[str] | None
     layout: dict[str, Any] | None
     metadata: dict[str, Any] | None
-    spans: list[tuple[str, int, int, bool]]  # document, start, end, distractor; for generated pairs
-    judge_scores: dict[str, float | None]
 
     def prompt(self, passages: bool = True) -> list[Message]:
         turns = messages_of(self.turns, "prompt", self.question)
@@ -121,33 +121,41 @@ class Record(NamedTuple):
 
 
 def in_batches(pairs: QuerySet[Pair]) -> Iterator[list[Record]]:
-    """One query streams the pairs, so they are as of one moment however long the reader takes."""
-    rows = pairs.values_list(
-        *PAIR_FIELDS,
-        *(f"revision__{name}" for name in TEXT_FIELDS),
-        # As text, for a JSON parser several times as fast as the ORM's.
-        *(Cast(f"revision__{name}", TextField()) for name in JSON_FIELDS),
-    )
-    first_json = len(PAIR_FIELDS) + len(TEXT_FIELDS)
-    for batch in sql.stream(rows, BATCH):
-        generated, revisions = (
-            sql.listed(row[0] for row in batch if row[3]),
-            sql.listed(row[1] for row in batch),
-        )
-        spans, scores = defaultdict(list), defaultdict[int, dict[str, float | None]](dict)
-        for pk, name, start, end, distractor in sql.select(SPANS.format(generated)):
+    """The pairs are as of one moment however long the reader takes, but for those deleted meanwhile."""
+    # All but the texts, which never change, is read first: SQLite can't empty its log while a query is open.
+    with SpooledTemporaryFile(SPOOLED_BYTES, dir=settings.KNOVARYN_HOME) as spool:
+        for batch in sql.stream(pairs.values_list(*PAIR_FIELDS), BATCH):
+            spool.write(orjson.dumps(_with_spans_and_scores(batch), option=orjson.OPT_APPEND_NEWLINE))
+        spool.seek(0)
+        yield from map(_with_texts, map(orjson.loads, spool))
+
+
+def _with_spans_and_scores(rows: Sequence[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+    spans, scores = defaultdict(list), defaultdict[int, dict[str, float | None]](dict)
+    if generated := [row[0] for row in rows if row[3]]:
+        for pk, name, start, end, distractor in sql.select(SPANS.format(sql.listed(generated))):
             spans[pk].append((name, start, end, bool(distractor)))
-        for revision_id, judge, signal in sql.select(SCORES.format(revisions)):
-            scores[revision_id][judge] = signal
-        yield [
-            Record._make(
-                (*row[:first_json], *[text and orjson.loads(text) for text in row[first_json:]],
-                 spans[row[0]], scores[row[1]])
-            )
-            for row in batch
-        ]  # fmt: skip
+    for revision_id, judge, signal in sql.select(SCORES.format(sql.listed([row[1] for row in rows]))):
+        scores[revision_id][judge] = signal
+    return [(*row, spans.get(row[0], ()), scores[row[1]]) for row in rows]
 
 
+def _with_texts(rows: list[list[Any]]) -> list[Record]:
+    by_revision, loads = {row[1]: row for row in rows}, orjson.loads
+    for pk, turns, passages, layout, metadata, *texts in sql.select(TEXTS.format(sql.listed(by_revision))):
+        row = by_revision[pk]
+        row += texts
+        row += turns and loads(turns), passages and loads(passages)
+        row += layout and loads(layout), metadata and loads(metadata)
+    return [Record._make(row) for row in rows if len(row) == len(Record._fields)]
+
+
+# JSON as text, for a parser several times as fast as the driver's.
+TEXTS = """
+    SELECT id, CAST(turns AS text), CAST(passages AS text), CAST(layout AS text), CAST(metadata AS text),
+        external_id, "group", open_book, question, chosen, rejected
+    FROM preference_revision WHERE id IN ({})
+"""
 SPANS = """
     SELECT e.pair_id, d.name, s.start, s."end", e.distractor FROM preference_evidence e
     JOIN preference_span s ON s.id = e.span_id JOIN preference_document d ON d.id = s.document_id

@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import IO
 
 import pyzstd
+from django.db import connection
 from django.utils import timezone
 
 from preference.core.errors import UserError
@@ -26,7 +27,7 @@ def store(run: Run, name: str, source: IO[bytes], at_most: float = math.inf) -> 
     def next_frame() -> bytes:
         data = source.read(CHUNK_BYTES) if file.size < at_most else b""
         file.size += len(data)
-        return data and pyzstd.compress(data, COMPRESSION)
+        return data and compressed(data)
 
     with ThreadPoolExecutor(1) as other_core:
         ahead = other_core.submit(next_frame)
@@ -34,9 +35,25 @@ def store(run: Run, name: str, source: IO[bytes], at_most: float = math.inf) -> 
             ahead = other_core.submit(next_frame)
             with writing_in_bulk(run.project_id):
                 run.jobs.filter(kind=UPLOAD_JOB).update(due_at=timezone.now() + jobs.LEASE)
-                file.chunks.create(data=frame)
+            append(file, frame)
     file.save(update_fields=["size"])
     return file
+
+
+def compressed(data: bytes) -> bytes:
+    return pyzstd.compress(data, COMPRESSION)
+
+
+def append(file: StoredFile, frame: bytes) -> None:
+    if connection.vendor == "postgresql":
+        # Nobody reads a file before it is whole, so votes needn't wait. INSERT would send it as hex.
+        copying = "COPY preference_filechunk (file_id, data) FROM STDIN (FORMAT binary)"
+        with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(copying) as copy:
+            copy.set_types(["bigint", "bytea"])
+            copy.write_row((file.pk, frame))
+    else:
+        with writing_in_bulk(file.run.project_id):
+            sql.insert(FileChunk, ("file_id", "data"), [(file.pk, frame)])
 
 
 def read(file: StoredFile) -> Iterator[bytes]:

@@ -14,6 +14,7 @@ from preference.core.formats import FORMATS
 from preference.core.probe import ProbePair, blind_probe
 from preference.documents import withdrawals
 from preference.projects import catalog
+from preference.runs import files
 from review import adjudication
 from tests.building import add_text, command, doubtful, generate, listed, load, row, work
 from tests.installation import MANUAL
@@ -255,3 +256,28 @@ def test_a_closed_book_export_holds_no_passage(project, tmp_path):
     assert "jo.bloggs" in str([pair["evidence"] for pair in listed(project) if pair["state"] == "approved"])
     export(project, tmp_path / "out")
     assert not any("jo.bloggs" in path.read_text() for path in (tmp_path / "out").iterdir())
+
+
+def test_a_pair_that_a_format_cant_hold_takes_its_counterweight_with_it(project, tmp_path):
+    generate(project, 60)
+    pair = project.pairs.approved().filter(partner__state="approved").first()
+    earlier = [{"role": role, "content": "Hello."} for role in ("user", "assistant")]
+    pair.revisions.update(turns={"prompt": earlier + pair.revision.prompt_messages})
+
+    def exported(format):
+        summary = export(project, tmp_path / format, format)
+        return {side["id"] for side in lines(tmp_path / format / "provenance.jsonl")}, summary["left_out"]
+
+    (every, _), (fitting, left_out) = exported("hosted-dpo"), exported("fireworks-dpo")
+    assert every - fitting == {pair.pk, pair.partner_id}
+    assert left_out["Fireworks takes one turn only"] == 1
+    assert left_out["its counterweight or partner is left out"] == 1
+
+
+def test_the_stored_files_are_those_that_the_command_wrote(project, tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "CHUNK_BYTES", 1000)
+    load(project, map(row, range(30)))
+    number = export(project, tmp_path / "a/b", "trl-dpo", "--parquet")["export"]
+    command("export", "docs", "--again", number, "--out", tmp_path / "again")
+    first, again = ({p.name: p.read_bytes() for p in (tmp_path / n).iterdir()} for n in ("a/b", "again"))
+    assert first == again and {"train.jsonl", "train.parquet", "SHA256SUMS"} < first.keys()

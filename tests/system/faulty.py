@@ -44,7 +44,7 @@ FAULTS = {
     "every_message_twice": ("preference.runs.processes:end_with_parent", send_a_copy),
     "upload_dies": ("preference.runs.lifecycle:received", lambda run: die()),
     "reading_results_dies": ("preference.endpoints.batch_results:_Reader.store_failures", lambda _: die()),
-    "freezing_dies": ("preference.runs.files:store", lambda *_: die()),
+    "freezing_dies": ("preference.runs.files:append", lambda *_: die()),
     "delivery_dies": ("preference.runs.files:read", lambda file: die()),
 }
 

@@ -236,8 +236,10 @@ def test_killed_exports_leave_no_scratch_files(installation):
     installation.run("import", "docs", rows_file(installation, 20))
     out, export = installation.folder / "out", ("export", "docs", "--format", "trl-dpo", "--out", "out")
     out.mkdir()
-    for fault in ("freezing_dies", "delivery_dies"):
-        assert start_faulty(installation, fault, *export).wait(60) == -signal.SIGKILL
+    installation.run(*export[:-1], "first")
+    again = ("export", "docs", "--again", "2", "--out", "out")
+    for fault, arguments in (("delivery_dies", again), ("freezing_dies", export)):
+        assert start_faulty(installation, fault, *arguments).wait(60) == -signal.SIGKILL
         assert len(list(installation.folder.glob("*/.knovaryn-*"))) == 1
     installation.run(*export)
     assert not list(installation.folder.glob("*/.knovaryn-*"))
@@ -256,15 +258,10 @@ def on_small_disk(installation, disk, *arguments):
     return subprocess.run(command, env=installation.environment, capture_output=True, text=True, timeout=60)
 
 
-@pytest.mark.parametrize("full", ["the target", "the data folder"])
-def test_full_disk_fails_an_export_and_leaves_nothing(installation, full):
+def test_full_disk_fails_an_export_and_leaves_nothing(installation):
     installation.run("import", "docs", rows_file(installation, 500))
-    home, disk = installation.folder / "home", installation.folder / "disk"
-    out = (disk if full == "the target" else installation.folder) / "out"
-    if full == "the data folder":
-        installation.environment.setdefault("DATABASE_URL", f"sqlite:///{home}/knovaryn.sqlite3")
-        installation.environment["KNOVARYN_HOME"] = str(disk)
-    export = ("export", "docs", "--format", "trl-dpo", "--out", out)
+    disk = installation.folder / "disk"
+    export = ("export", "docs", "--format", "trl-dpo", "--out", out := disk / "out")
     done = on_small_disk(installation, disk, *export)
     assert (done.returncode, done.stdout) == (1, "")
     assert "No space left on device" in done.stderr

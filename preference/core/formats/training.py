@@ -18,24 +18,29 @@ LENGTH_STEP = 256
 _PLAIN = f"{string.ascii_letters} ".encode()
 
 
-def max_length_for(prompt: Turns, chosen: str, rejected: str, so_far: int) -> int:
-    """A `max_length` that holds this row too, even with a tokenizer of few words such as SmolLM2's."""
-    texts = [*[turn["content"] for turn in prompt], max(chosen, rejected, key=len)]
-    fixed = DEFAULT_SYSTEM_TOKENS + TEMPLATE_TOKENS_A_TURN * len(texts)
-    if fixed + len(data := " ".join(texts).encode()) <= so_far:
-        return so_far
-    rest = data.translate(None, _PLAIN)
-    # A digit or a mark may be a token, and so may each byte of a script that the tokenizer lacks.
-    tokens = fixed + len(rest) + (len(data) - len(rest)) // 3
-    return max(so_far, -(-tokens // LENGTH_STEP) * LENGTH_STEP)
+class Lengths:
+    """What rows need of a trainer's `max_length`."""
 
+    def __init__(self) -> None:
+        self.max_length = DEFAULT_MAX_LENGTH  # holds every row, even with a tokenizer of few words
+        self.cut = 0  # rows that the default cuts before the answers differ
 
-def is_cut_before_difference(prompt: Turns, chosen: str, rejected: str) -> bool:
-    texts = [turn["content"] for turn in prompt] + [chosen[: Prefix.similarity(chosen, rejected)]]
-    room = DEFAULT_MAX_LENGTH - TEMPLATE_TOKENS_A_TURN * len(texts)
-    # Even dense code and figures take two bytes a token, so most rows need no count.
-    size = sum([len(text if text.isascii() else text.encode()) for text in texts])
-    return size >= 2 * room and approximate_tokens(" ".join(texts)) >= room
+    def add(self, prompt: Turns, chosen: str, rejected: str, rows: int) -> None:
+        texts = [turn["content"] for turn in prompt]
+        texts.append(chosen if len(chosen) >= len(rejected) else rejected)
+        data, template = " ".join(texts).encode(), TEMPLATE_TOKENS_A_TURN * len(texts)
+        fixed, room = DEFAULT_SYSTEM_TOKENS + template, DEFAULT_MAX_LENGTH - template
+        if fixed + len(data) > self.max_length:
+            # A digit or a mark may be a token, and so may each byte of a script that the tokenizer lacks.
+            rest = len(data.translate(None, _PLAIN))
+            if (tokens := fixed + rest + (len(data) - rest) // 3) > self.max_length:
+                self.max_length = -(-tokens // LENGTH_STEP) * LENGTH_STEP
+        # Even dense code and figures take two bytes a token, so most rows need no count.
+        if len(data) >= 2 * room:
+            texts[-1] = chosen[: Prefix.similarity(chosen, rejected)]
+            shared = " ".join(texts)
+            if len(shared.encode()) - len(prompt) >= 2 * room and approximate_tokens(shared) >= room:
+                self.cut += rows
 
 
 def kto_weights(desirable: int, undesirable: int) -> dict[str, float]:

@@ -14,6 +14,7 @@ from preference.management import waiting
 from preference.management.terminal import ProductCommand, add_json_option, json_line, positive
 from preference.models import Export, Project, Run
 from preference.projects import catalog
+from preference.runs import files
 
 
 class Command(ProductCommand):
@@ -38,10 +39,12 @@ class Command(ProductCommand):
     def handle(self, *args: Any, out: Path, **options: Any) -> None:
         project = catalog.named(options["project"])
         delivery.check_folder(out)
-        number = options["again"] or self.freeze(project, options).pk
-        if not (export := Export.objects.filter(run__project=project, run=number).first()):
-            raise UserError(f"The project has no export {number}.")
-        delivery.write_folder(export, out)
+        with delivery.new_folder(out) as folder:
+            number = options["again"] or self.freeze(project, options, folder).pk
+            if not (export := Export.objects.filter(run__project=project, run=number).first()):
+                raise UserError(f"The project has no export {number}.")
+            if not any(folder.iterdir()):
+                delivery.write_files(export, folder)
         summary = export.summary
         if options["json"]:
             self.say(json_line({"export": number, "out": printable(str(out)), **summary}))
@@ -52,12 +55,14 @@ class Command(ProductCommand):
         self.say(f"Blind probe: {measures.probe_text(summary['blind_probe'])}.")
         self.say(f"The project's error rate: {measures.error_rate_text(summary['error_rate'])}.")
 
-    def freeze(self, project: Project, options: dict[str, Any]) -> Run:
+    def freeze(self, project: Project, options: dict[str, Any], folder: Path) -> Run:
         choices = Choices(defects=options["defect"], runs=options["run"], **options)
         waiting.finish_abandoned(project)
         run = freezing.start(project, choices, reserved=True)
-        waiting.until_done(run)
+        with freezing.copying(run, folder):
+            waiting.until_done(run)
         if run.state != Run.State.DONE:
+            files.discard(run)
             with writing(project.pk):
                 run.delete()
             raise UserError(f"The export failed, and nothing was written. {run.message}")
