@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+from benchmarks import json_lines
 from preference.core.endpoints.shapes import objects_in
 from preference.core.schemas import Message
 
@@ -20,11 +21,6 @@ def unless_unanswered(measure: Callable[..., Any], *arguments: object) -> Any:
         print("Waiting for the results of", waiting)
 
 
-def rows_of(path: Path) -> list[Any]:
-    with path.open(encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines if line.strip()]
-
-
 def asked(instruction: str, **data: object) -> list[Message]:
     return [
         {"role": "system", "content": instruction},
@@ -36,14 +32,12 @@ def replies(folder: Path, name: str, requests: Sequence[list[Message]], model: s
     """The replies in NAME.results.jsonl. Until that is there, it writes NAME.requests.jsonl and raises."""
     path = folder / f"{name}.requests.jsonl"
     if requests and not _results_file(path).exists():
-        folder.mkdir(parents=True, exist_ok=True)
         line = {"method": "POST", "url": "/v1/chat/completions"}
         rows = (
             line | {"custom_id": str(n), "body": {"model": model, "messages": messages}}
             for n, messages in enumerate(requests)
         )
-        path.write_text("".join(json.dumps(row) + "\n" for row in rows))
-        raise Unanswered(path)
+        raise Unanswered(json_lines.write(path, rows))
     texts = _results(path) if requests else {}
     return [texts[str(n)] for n in range(len(requests))]
 
@@ -59,7 +53,7 @@ def tokens_in(request_files: Sequence[Path], count: Callable[[str], int]) -> int
 
 def _texts(path: Path) -> Iterator[str]:
     results = _results(path)
-    for row in rows_of(path):
+    for row in json_lines.read(path):
         if row["custom_id"] in results:
             yield from (message["content"] for message in row["body"]["messages"])
             yield results[row["custom_id"]]
@@ -70,5 +64,5 @@ def _results_file(requests: Path) -> Path:
 
 
 def _results(requests: Path) -> dict[str, str]:
-    rows = rows_of(_results_file(requests))
+    rows = json_lines.read(_results_file(requests))
     return {row["custom_id"]: row["response"]["body"]["choices"][0]["message"]["content"] for row in rows}

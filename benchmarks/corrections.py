@@ -9,16 +9,15 @@ scores the results once they are there.
 """
 
 import argparse
-import json
 import random
 import subprocess
 import sys
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from benchmarks import readers
+from benchmarks import json_lines, readers
 from benchmarks.batch_folder import unless_unanswered
 from preference.core.generation.corrector.edits import refusals_in
 from preference.core.intervals import wilson
@@ -30,17 +29,11 @@ RATINGS = ("faithfulness", "completeness")
 READ = 20  # of the answers that people rated 4, and in which a mistake is found
 
 
-def lines(text: str) -> list[Row]:
-    return [json.loads(line) for line in text.split("\n") if line]
-
-
-def write(path: Path, rows: Iterable[Row]) -> None:
-    path.write_text("".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows), encoding="utf-8")
-
-
 def knovaryn(*arguments: str) -> list[Row]:
     command = [sys.executable, "-m", "knovaryn_site", *arguments]
-    return lines(subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout)
+    return json_lines.parsed(
+        subprocess.run(command, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
+    )
 
 
 def show(measure: str, hits: Sequence[bool], target: str = "") -> None:
@@ -73,7 +66,7 @@ def read(out: Path, pairs: Sequence[Row], doubted: Sequence[Row]) -> None:
     out.mkdir(parents=True, exist_ok=True)
     fields = ("external_id", "prompt_messages", "evidence", "answer", "mistakes", "proposed")
     sample = rng.sample(doubted, min(READ, len(doubted)))
-    write(out / "rated_4.jsonl", ({name: answer[name] for name in fields} for answer in sample))
+    json_lines.write(out / "rated_4.jsonl", ({name: answer[name] for name in fields} for answer in sample))
     drawn = rng.sample(pairs, min(readers.PAIRS, len(pairs)))
     texts = [
         PairText(
@@ -98,10 +91,10 @@ def main() -> None:
     parser.add_argument("--rows", type=Path)
     parser.add_argument("--out", type=Path)
     given = parser.parse_args()
-    logged = lines((given.folder / "conversations" / "logged_answers.jsonl").read_text(encoding="utf-8"))
+    logged = json_lines.read(given.folder / "conversations" / "logged_answers.jsonl")
     half = [row for row in logged if zlib.crc32(row["group"].encode()) % 2 == given.half]
     if given.rows:
-        write(given.rows, ({k: v for k, v in row.items() if k not in RATINGS} for row in half))
+        json_lines.write(given.rows, ({k: v for k, v in row.items() if k not in RATINGS} for row in half))
     if not given.project:
         return
     rated = {row["id"]: row["faithfulness"] for row in half}

@@ -3,12 +3,12 @@
 python -m benchmarks.filters FOLDER
 """
 
-import json
 import random
 import sys
 import time
 from pathlib import Path
 
+from benchmarks import json_lines
 from preference.core.filters import run_filters
 from preference.core.fingerprints import fingerprint
 from preference.core.pairs import PairText
@@ -46,8 +46,7 @@ def main(folder: Path) -> None:
     floor, evidence = Policy().artifact_resistance_floor, {}
     print("| Set | Pairs | Separable or borderline |\n|---|---|---|")
     for name in SETS:
-        with (folder / f"{name}.jsonl").open(encoding="utf-8") as file:
-            rows = [json.loads(line) for line in file]
+        rows = json_lines.read(folder / f"{name}.jsonl")
         pairs = [pair_of(row["prompt"], row["chosen"], row["rejected"], row["evidence"]) for row in rows]
         flagged = sum(run_filters(pair).artifact_resistance < floor for pair in pairs)
         print(f"| `{name}` | {len(pairs)} | {flagged / len(pairs):.1%} |")

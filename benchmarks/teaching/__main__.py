@@ -12,8 +12,9 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
+from benchmarks.json_lines import read, write
 from benchmarks.teaching import model, questions, scoring
-from benchmarks.teaching.product import POLICY, Knovaryn, Waiting, read, write
+from benchmarks.teaching.product import POLICY, Knovaryn, Waiting
 from benchmarks.teaching.questions import Row
 from preference.core.formats.recipe import DPO, SFT
 

@@ -1,6 +1,5 @@
 """Training with TRL's own trainers, and answering a batch endpoint's requests as `vllm run-batch` would."""
 
-import json
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -10,6 +9,8 @@ import torch
 import trl
 from datasets import Dataset  # type: ignore[import-untyped]
 from transformers import AutoModelForCausalLM, AutoTokenizer
+
+from benchmarks import json_lines
 
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 HALF_PRECISION = DEVICE == "cuda"  # many CPUs only emulate it
@@ -47,7 +48,7 @@ def answer(name: str, requests: Path, results: Path) -> None:
     dtype = torch.bfloat16 if HALF_PRECISION else torch.float32
     network: Any = AutoModelForCausalLM.from_pretrained(name, dtype=dtype).to(DEVICE)
     tokenizer: Any = AutoTokenizer.from_pretrained(name, padding_side="left")
-    rows = sorted(map(json.loads, requests.read_text().splitlines()), key=lambda row: len(str(row)))
+    rows = sorted(json_lines.read(requests), key=lambda row: len(str(row)))
     lines = []
     for start in range(0, len(rows), ANSWERS_AT_ONCE):
         some = rows[start : start + ANSWERS_AT_ONCE]
@@ -62,5 +63,5 @@ def answer(name: str, requests: Path, results: Path) -> None:
         for row, text in zip(some, texts, strict=True):
             choice = {"message": {"role": "assistant", "content": text}, "finish_reason": "stop"}
             response = {"status_code": 200, "body": {"choices": [choice]}}
-            lines.append(json.dumps({"custom_id": row["custom_id"], "response": response}) + "\n")
-    results.write_text("".join(lines))
+            lines.append({"custom_id": row["custom_id"], "response": response})
+    json_lines.write(results, lines)

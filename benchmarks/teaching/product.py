@@ -4,10 +4,11 @@ import json
 import os
 import subprocess
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from benchmarks.json_lines import parsed, read, write
 from benchmarks.teaching.questions import Row
 
 MANAGE = Path(__file__).parents[2] / "manage.py"
@@ -20,16 +21,6 @@ Answering = Callable[[Path, Path], None]  # from a file of requests to a file of
 
 class Waiting(Exception):
     """Somebody has to bring a batch's results."""
-
-
-def read(path: Path) -> list[Row]:
-    return [json.loads(line) for line in path.read_text().split("\n") if line]
-
-
-def write(path: Path, rows: Iterable[Row]) -> Path:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    return path
 
 
 class Knovaryn:
@@ -46,7 +37,7 @@ class Knovaryn:
         return json.loads(self(*arguments, "--json"))
 
     def lines(self, *arguments: object) -> list[Row]:
-        return [json.loads(line) for line in self(*arguments).split("\n") if line]
+        return parsed(self(*arguments))
 
     def once(self, name: str, step: Callable[[], Any]) -> Any:
         """A step's result is kept, so the benchmark goes on where it was stopped."""

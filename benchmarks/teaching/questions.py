@@ -1,11 +1,11 @@
 """XQuAD's articles as a team's documents and questions. A passage is one sentence, to keep training short."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 from typing import Any
 
+from benchmarks import json_lines
 from preference.core.text.sentences import spaced_sentences
 
 Row = dict[str, Any]
@@ -19,7 +19,7 @@ _DISTRACTOR_WORDS = range(8, 30)
 
 def articles(data: Path, part: str) -> list[Row]:
     path = data / "questions" / "xquad_en.jsonl"
-    return [json.loads(line) for line in path.read_text().splitlines()][ARTICLES[part]]
+    return json_lines.read(path)[ARTICLES[part]]
 
 
 def chunks(article: Row) -> list[Row]:

@@ -14,8 +14,8 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from benchmarks import readers
-from benchmarks.batch_folder import rows_of, tokens_in, unless_unanswered
+from benchmarks import json_lines, readers
+from benchmarks.batch_folder import tokens_in, unless_unanswered
 from benchmarks.readers import is_approved
 from benchmarks.writer import usual
 from preference.core.assessment import Subject, assess
@@ -78,7 +78,7 @@ def read_blind(rows: list[Row], work: Path) -> None:
 
 def read_questions(rows: list[Row], people: Path, work: Path) -> None:
     asked_of = {}
-    for question in rows_of(people):
+    for question in json_lines.read(people):
         text = (
             question["prompt"] if isinstance(question["prompt"], str) else question["prompt"][-1]["content"]
         )
@@ -135,7 +135,7 @@ def main() -> None:
     parser.add_argument("--people", type=Path, required=True, help="people's questions, with their evidence")
     parser.add_argument("--work", type=Path, required=True)
     options = parser.parse_args()
-    rows = [row for path in options.pairs for row in rows_of(path)]
+    rows = [row for path in options.pairs for row in json_lines.read(path)]
     counted(rows)
     unless_unanswered(read_blind, rows, options.work)
     unless_unanswered(read_questions, rows, options.people, options.work)
