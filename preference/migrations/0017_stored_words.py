@@ -42,7 +42,6 @@ def separators() -> str:
 
 def store_words(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
     if editor.connection.vendor == "postgresql":
-        editor.execute("DROP INDEX IF EXISTS preference_search")
         for statement in (WORDS.replace("SEPARATORS", separators()), *COLUMN):
             editor.execute(statement)
 
