@@ -53,6 +53,8 @@ def fair_pair(system, data):
         return exchange(asked, [first, second, third], joint="\n") | {"mirror_question": mirrored}
     if "needs_passage" in brief:
         return exchange(first.question, [first], edit("", f"I cannot say {first.topic}."))
+    if "two passages besides" in system:
+        return _on_two_side_passages(first, [some[0] for some in facts.values() if some and some != own])
     if "mirror_question" in system:
         mirror = exchange(f"{first.question} {third.question}", [first, third])
         reply = exchange(both, [first, second], edit(second.said, third.said))
@@ -60,6 +62,14 @@ def fair_pair(system, data):
     mistake = edit(second.said, third.said) if "Take out all" in system else _spoiling(system, second, facts)
     earlier = [{"user": f"Is there a {third.thing}?", "assistant": "Yes, there is [1]."}]
     return exchange(both, [first, second], mistake) | {"earlier": earlier * brief["earlier_exchanges"]}
+
+
+def _on_two_side_passages(fact, sides):
+    if len(sides) < 2:
+        return exchange(fact.question, [fact], _spoiling("", fact, {}))
+    one, other = sides[:2] if len(fact.thing) % 2 else sides[:-3:-1]
+    reply = exchange(fact.question, [fact, one], edit(one.said, other.said))
+    return reply | {"mirror_claims": [fact.claim, other.claim]}
 
 
 def _spoiling(system, fact, facts):

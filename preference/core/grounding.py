@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 _FENCED = re.compile(r"(?ms)^[ \t]*(`{3,}|~{3,})[^\n]*\n(.*?)(?:^[ \t]*\1|\Z)")
 _INLINE = re.compile(r"`([^`\n]+)`")
@@ -37,6 +37,15 @@ def citations_in(answer: str) -> list[int]:
 
 def without_citations(answer: str) -> str:
     return _CODE_OR_CITATION.sub(lambda found: "" if found[1] else found[0], answer)
+
+
+def renumbered(answer: str, numbers: Mapping[int, int]) -> str:
+    """With each citation's number replaced by its entry in `numbers`."""
+
+    def replaced(found: re.Match[str]) -> str:
+        return re.sub(r"\d+", lambda old: str(numbers[int(old[0])]), found[0]) if found[1] else found[0]
+
+    return _CODE_OR_CITATION.sub(replaced, answer)
 
 
 def _letters(text: str) -> str:

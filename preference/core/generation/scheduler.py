@@ -41,7 +41,7 @@ class Call(NamedTuple):
 
     ask: Callable[[], Completion]
     pairs: Callable[[Completion], Pairs]  # raises `Unfit` or `Unusable`
-    size: int  # how many it is meant to give
+    size: float  # how many it is expected to give
 
 
 class Ledger:
@@ -91,9 +91,9 @@ class _Scheduler:
         self.lines = {defect: source.attempts(defect) for defect in self.shares}
         self.planned: deque[tuple[Defect, Call, Future[Completion]]] = deque()
         self.running: set[Future[Completion]] = set()
-        self.promised = 0  # the pairs that the planned calls are meant to give
+        self.promised = 0.0  # the pairs that the planned calls are meant to give
         self.deferred = 0.0  # the pairs expected from a batch
-        self.paid_for = self.misses = 0
+        self.paid_for, self.misses = 0.0, 0
         self.outages: list[Unavailable] = []
         self.going = True
         self.half: Pairs = []  # of a couple that didn't fit in the last place

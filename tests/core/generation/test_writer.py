@@ -1,7 +1,9 @@
 """A model's replies become pairs only where code can check them."""
 
 import json
+import re
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -14,6 +16,7 @@ from preference.core.generation.tasks import SourceSpan
 from preference.core.generation.writer.briefs import Style
 from preference.core.generation.writer.passages import Selection, spread
 from preference.core.generation.writer.source import write
+from preference.core.grounding import citations_in
 from preference.core.policy import Policy
 from preference.core.reasons import Reason
 from preference.core.schemas import Defect
@@ -58,7 +61,9 @@ def test_all_nine_defects_are_made_and_pass_the_filters():
     assert {assessment.outcome[1] for assessment in assessed} == {Reason.UNJUDGED}
 
 
-@pytest.mark.parametrize("defect", ["format_violation", "irrelevant_detail", "unhelpful_refusal"])
+@pytest.mark.parametrize(
+    "defect", ["format_violation", "irrelevant_detail", "unhelpful_refusal", "unsupported_inference"]
+)
 def test_in_a_counterweight_the_loser_wins(defect):
     pair, counterweight = written(2, defects=defect).candidates
     assert counterweight.counterweight_of == pair.key
@@ -71,6 +76,35 @@ def test_a_refusal_wins_where_a_near_miss_stands_in_for_the_answering_passage():
     assert counterweight.rejected_defect is Defect.UNSUPPORTED_INFERENCE
     assert len(counterweight.evidence) == len(pair.evidence)
     assert pair.main_span_id not in {evidence.span_id for evidence in counterweight.evidence}
+
+
+def test_an_unsupported_claim_is_that_of_a_withheld_passage_under_the_same_number():
+    def supported(candidate, answer):
+        claims = re.findall(r"(The .*?) \[(\d)\]\.", answer)
+        return [claim in candidate.evidence[int(number) - 1].text for claim, number in claims]
+
+    candidates = written(40, defects="unsupported_inference").candidates
+    assert sum(candidate.counterweight_of is not None for candidate in candidates) == 20
+    for candidate in candidates:
+        chosen, rejected = sides(candidate)
+        assert (supported(candidate, chosen), supported(candidate, rejected)) == ([True, True], [True, False])
+        assert citations_in(chosen) == citations_in(rejected)
+        assert rejected.split("]. ")[1][:-5] not in candidate.prompt(Policy()).passage_block()
+
+
+def test_a_claim_that_a_shown_passage_has_too_makes_no_pair():
+    span, other = SPANS[:2]
+    twin = replace(other, id=998, text=f"{other.text} See also the index.")
+    batch = written(2, material=[Selection((span, other, twin))], defects="unsupported_inference")
+    assert not batch.candidates
+    assert batch.skipped["unsupported_inference: another passage has the claim too"] == 1
+
+
+@pytest.mark.parametrize(("passages", "policy"), [(1, {}), (2, {}), (5, {"closed_book": True})])
+def test_where_no_passage_can_be_withheld_the_claim_is_invented(passages, policy):
+    material = [Selection(tuple(SPANS[:passages]))]
+    (pair,) = written(2, material=material, defects="unsupported_inference", **policy).candidates
+    assert pair.rejected_defect is Defect.UNSUPPORTED_INFERENCE
 
 
 def test_passages_have_their_headings_and_earlier_turns_have_no_citations():
@@ -191,7 +225,7 @@ def test_real_questions_set_the_voice():
     chat = Writer()
     written(3, chat, style=Style(examples=["pump wont start??"]))
     briefs = [json.loads(request.messages[-1]["content"])["brief"] for request in chat.requests]
-    assert [brief["question_like"] for brief in briefs] == ["pump wont start??"] * len(briefs) != []
+    assert [brief["real_questions"] for brief in briefs] == [["pump wont start??"]] * len(briefs) != []
 
 
 def test_an_unanswerable_question_of_the_teams_gets_a_needless_refusal_as_its_partner():

@@ -46,8 +46,10 @@ _VOICES = (
 )
 _EARLIER_EXCHANGES = (0, 0, 0, 0, 1, 1, 1, 2, 2, 3)
 _PLACES = ("near the start", "in the middle", "near the end")
-_SEVERAL_PASSAGES = 0.7
-_PARTLY_ANSWERABLE = 0.04
+_SEVERAL_PASSAGES = 0.5
+_PARTLY_ANSWERABLE = 0.08
+# One example seldom fits the subject, and from many a model takes an average voice that no person has.
+_EXAMPLES = 3
 
 
 class Brief(NamedTuple):
@@ -61,6 +63,11 @@ class Brief(NamedTuple):
     @property
     def main_number(self) -> int:
         return self.shown.index(self.selection.spans[0]) + 1
+
+    def needs_words(self, fewest: int) -> None:
+        """Makes room in the question. Real questions keep their own length."""
+        if "question_words" in self.fields:
+            self.fields["question_words"] = max(self.fields["question_words"], fewest)
 
 
 def draw(
@@ -79,7 +86,9 @@ def draw(
         "answer_words": round(KINDS[kind].answer_words * rng.uniform(0.75, 1.25)),
     }
     if kind == "several parts":
-        fields["question_words"] = max(fields["question_words"], 10)
+        brief.needs_words(10)
+    elif style.examples:  # they show what is asked, too
+        del fields["user"]
     if selection.asked:
         fields["asked_already"] = list(selection.asked)
     return brief
@@ -88,16 +97,14 @@ def draw(
 def vary_grounds(brief: Brief, closed_book: bool, rng: random.Random) -> None:
     """For tasks whose mistake doesn't depend on which passages answer."""
     if len(brief.shown) > 1 and rng.random() < _SEVERAL_PASSAGES:
-        brief.fields["scope"] = "one question, broad enough that a second passage adds to the answer"
+        brief.fields["scope"] = "the user asks one thing, and a second passage adds to the answer"
     if not closed_book and rng.random() < _PARTLY_ANSWERABLE:
         brief.fields["gap"] = "the user also wants something that no passage covers, and the answer says so"
-        brief.fields["question_words"] = max(brief.fields["question_words"], 10)
+        brief.needs_words(10)
 
 
 def _voice(examples: Sequence[str], rng: random.Random) -> dict[str, Any]:
     if examples:
-        # One each: from a list, a model takes an average voice that no person has.
-        example = rng.choice(examples)
-        return {"question_like": example, "question_words": len(example.split())}
+        return {"real_questions": rng.sample(examples, min(_EXAMPLES, len(examples)))}
     _, voice, fewest, most = rng.choices(_VOICES, [voice[0] for voice in _VOICES])[0]
     return {"voice": voice, "question_words": rng.randint(fewest, most)}

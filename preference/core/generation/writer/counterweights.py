@@ -8,7 +8,7 @@ from preference.core.endpoints.chat import Unusable
 from preference.core.generation.tasks import GroundedAnswer, Mistake, SourceSpan
 from preference.core.generation.writer import answers, mistakes
 from preference.core.generation.writer.briefs import Brief, vary_grounds
-from preference.core.generation.writer.instructions import ANSWER_FIELDS, QUESTION_FIELDS
+from preference.core.generation.writer.instructions import ANSWER_FIELDS, MIRROR_CLAIMS, QUESTION_FIELDS
 from preference.core.generation.writer.recipes import WRITTEN_FIELDS, Made, Reading, Recipe
 from preference.core.generation.writer.replies import Mirrored, TwoLayouts, Warned, Written
 from preference.core.layouts import Layout, laid_out
@@ -17,7 +17,6 @@ from preference.core.schemas import Defect, Margin
 from preference.core.spans import WARNING_BOX
 
 _MIRROR_QUESTION = '"mirror_question": "..."'
-_MIRROR_CLAIMS = '"mirror_claims": [{"passage": 1, "quote": "..."}]'
 
 _REFUSAL = """`needs_passage` says which part of the question only `about_passage` can answer: no other
 passage may answer that part, even roughly. No answer uses `unused_passage`.
@@ -40,10 +39,10 @@ the one that matters and the old one is beside the point. `mirror_claims` are th
 answer."""
 
 _LAYOUTS = """LAYOUT
-The question also asks, in the user's own words, for the answer as `layout`. `mirror_question` is the same,
-but asks for `mirror_layout`. Whatever they ask for, write `answer` as three to five lines, each a full
-sentence with its citation, with no list marks and no code block. They must read well both as a list and run
-together."""
+The user wants the answer as `layout`, and says so in their own words, in a short sentence before or after
+the question. `mirror_question` is the same, but asks for `mirror_layout`. Whatever they ask for, write
+`answer` as three to five lines, each a full sentence with its citation, with no list marks and no code block.
+They must read well both as a list and run together."""
 _LAYOUT_NAMES = {
     Layout.PROSE: "one paragraph",
     Layout.BULLETS: "bullet points",
@@ -102,7 +101,7 @@ def _prepare_refusal(brief: Brief, policy: Policy, rng: random.Random) -> None:
     needs = rng.choice(list(_NEEDS)) if len(brief.shown) > 2 else "all of it"
     brief.fields.update(needs_passage=needs, unused_passage=len(brief.shown), answer_words=_NEEDS[needs])
     if needs != "all of it":
-        brief.fields["question_words"] = max(brief.fields["question_words"], 10)
+        brief.needs_words(10)
 
 
 def _read_refusal(reading: Reading, reply: Mirrored) -> Made:
@@ -137,7 +136,7 @@ def _mirror_question(reply: Mirrored | TwoLayouts) -> str:
 
 
 def _prepare_irrelevant(brief: Brief, policy: Policy, rng: random.Random) -> None:
-    brief.fields["question_words"] = max(brief.fields["question_words"], 10)
+    brief.needs_words(10)
 
 
 def _read_irrelevant(reading: Reading, reply: Mirrored) -> Made:
@@ -155,7 +154,7 @@ def _prepare_layouts(brief: Brief, policy: Policy, rng: random.Random) -> None:
     vary_grounds(brief, policy.closed_book, rng)
     del brief.fields["mistake_place"]
     brief.fields.update(layout=_LAYOUT_NAMES[asked], mirror_layout=_LAYOUT_NAMES[other])
-    brief.fields["question_words"] += 4
+    brief.needs_words(9)
 
 
 def _read_layouts(reading: Reading, reply: TwoLayouts) -> Made:
@@ -181,8 +180,10 @@ def _read_layouts(reading: Reading, reply: TwoLayouts) -> Made:
 
 
 def _prepare_warning(brief: Brief, policy: Policy, rng: random.Random) -> None:
-    del brief.fields["user"], brief.fields["mistake_place"]
-    brief.fields.update(answer_words=55, question_words=max(brief.fields["question_words"], 7))
+    brief.fields.pop("user", None)
+    del brief.fields["mistake_place"]
+    brief.fields["answer_words"] = 55
+    brief.needs_words(7)
 
 
 def _read_warning(reading: Reading, reply: Warned) -> Made:
@@ -203,12 +204,12 @@ def _warns(span: SourceSpan) -> bool:
 
 RECIPES = {
     Defect.UNHELPFUL_REFUSAL: Recipe(
-        _REFUSAL, Mirrored, _read_refusal, f"{WRITTEN_FIELDS}, {_MIRROR_CLAIMS}", pairs=2,
+        _REFUSAL, Mirrored, _read_refusal, f"{WRITTEN_FIELDS}, {MIRROR_CLAIMS}", pairs=2,
         kinds=("how-to", "troubleshooting", "explanation", "fact"), prepare=_prepare_refusal,
         fewest_passages=2, open_book_only=True, spare_passage=True,
     ),
     Defect.IRRELEVANT_DETAIL: Recipe(
-        _IRRELEVANT, Mirrored, _read_irrelevant, f"{WRITTEN_FIELDS}, {_MIRROR_QUESTION}, {_MIRROR_CLAIMS}",
+        _IRRELEVANT, Mirrored, _read_irrelevant, f"{WRITTEN_FIELDS}, {_MIRROR_QUESTION}, {MIRROR_CLAIMS}",
         pairs=2, kinds=("how-to", "troubleshooting", "explanation", "fact"), prepare=_prepare_irrelevant,
         from_wrong_span=True,
     ),

@@ -15,9 +15,10 @@ Write in the passages' language. Play a real user, who has never seen the passag
 say.
 Real questions are dull. They ask one obvious thing about the general subject, often in the wrong words, with
 no twist, no idiom and no neat backstory. They give no detail of the answer away.
-Follow `brief`, as far as the passages allow. Where it has `question_like`, that rules over the rest: the same
-person typed yours, on this other subject. Keep its build, opening and length, its capitals, spacing and
-punctuation, and each slip of grammar or typing. If it leans on earlier turns, so does yours, and has some.
+Follow `brief`, as far as the passages allow. Where it has `real_questions`, take the first of them that
+makes good sense when its subject is changed to this one. Change no more of it than you must: keep its filler
+words, its length, its capitals, spacing and punctuation, and each slip of grammar or typing. If it leans on
+earlier turns, so does yours, and has some.
 `earlier` has as many exchanges as the brief says, on nearby matters. There the assistant says a true sentence
 or two, with no citation, and leaves the last question open. That question may lean on them, react to them or
 turn to something new.
@@ -53,6 +54,7 @@ _FROM_WRONG_SPAN = (
 
 QUESTION_FIELDS = '"earlier": [{"user": "...", "assistant": "..."}], "question": "..."'
 ANSWER_FIELDS = '"answer": "...", "claims": [{"passage": 1, "quote": "..."}]'
+MIRROR_CLAIMS = '"mirror_claims": [{"passage": 1, "quote": "..."}]'
 EDIT_FIELDS = '{"find": "...", "replace": "...", "why": "..."}'
 
 

@@ -42,10 +42,7 @@ class OwnQuestions:
 
     def _recipe(self, defect: Defect) -> Recipe:
         usual = near_misses.RECIPES[defect]
-        instruction, read = (
-            f"{usual.instruction}\n{_OPPOSITE}",
-            partial(self._read, defect),
-        )
+        instruction, read = f"{usual.instruction}\n{_OPPOSITE}", partial(self._read, defect)
         return usual._replace(
             instruction=instruction, shape=Given, read=read, fields=_FIELDS, suits=lambda span: True
         )

@@ -28,7 +28,7 @@ class Recipe(NamedTuple):
     shape: type[Shape]
     read: Callable[[Reading, Any], Made]  # takes a reply of that shape; raises `Unusable`
     fields: str = WRITTEN_FIELDS  # the shape, as the model is shown it
-    pairs: int = 1  # 2 with a counterweight
+    pairs: float = 1  # on average; 2 with a counterweight
     kinds: Sequence[str] = tuple(KINDS)
     # Adds to the brief what the instruction refers to.
     prepare: Callable[[Brief, Policy, random.Random], None] = lambda brief, policy, rng: None
@@ -36,4 +36,4 @@ class Recipe(NamedTuple):
     fewest_passages: int = 1
     open_book_only: bool = False
     from_wrong_span: bool = False  # whether it can take its mistake from a passage that doesn't apply
-    spare_passage: bool = False  # one more passage comes last, which only the counterweight shows
+    spare_passage: bool = False  # one more passage comes last, as each of the two pairs lacks one

@@ -10,7 +10,7 @@ from preference.core.generation import scheduler
 from preference.core.generation.orders import Batch, Order
 from preference.core.generation.scheduler import Call, Ledger, Pairs
 from preference.core.generation.tasks import Unfit
-from preference.core.generation.writer import briefs, counterweights, near_misses, passages
+from preference.core.generation.writer import briefs, counterweights, near_misses, passages, withheld
 from preference.core.generation.writer.briefs import Brief, Style
 from preference.core.generation.writer.instructions import request_for
 from preference.core.generation.writer.mistakes import Chooser
@@ -18,9 +18,10 @@ from preference.core.generation.writer.own_questions import OwnQuestions
 from preference.core.generation.writer.pairs import pairs_of
 from preference.core.generation.writer.passages import Selection
 from preference.core.generation.writer.recipes import Recipe
+from preference.core.policy import Policy
 from preference.core.schemas import Defect
 
-RECIPES = near_misses.RECIPES | counterweights.RECIPES
+RECIPES = near_misses.RECIPES | counterweights.RECIPES | withheld.RECIPES
 _PASSAGES = (2, 3, 3, 4)
 
 
@@ -33,6 +34,12 @@ def write(order: Order, selections: Sequence[Selection], chat: Chat, style: Styl
     return batch
 
 
+def _recipes(policy: Policy) -> dict[Defect, Recipe]:
+    """A withheld passage's claim is no mistake where all are withheld, and it comes from no wrong span."""
+    withholds = not policy.closed_book and policy.negative_strategy == "edit_chosen_near_miss"
+    return RECIPES if withholds else RECIPES | near_misses.RECIPES
+
+
 class WriterSource:
     def __init__(self, order: Order, selections: Sequence[Selection], chat: Chat, style: Style) -> None:
         self.ledger, self.policy, self.chat, self.style = Ledger(order), order.policy, chat, style
@@ -41,7 +48,7 @@ class WriterSource:
         self.skipped = self.ledger.batch.skipped
         self.chooser = Chooser()
         self.has_questions = any(selection.turns for selection in selections)
-        self.recipes = OwnQuestions().recipes if self.has_questions else RECIPES
+        self.recipes = OwnQuestions().recipes if self.has_questions else _recipes(self.policy)
         self.waiting = list(self._sendable(selections))
 
     def _sendable(self, selections: Sequence[Selection]) -> Iterator[Selection]:
@@ -109,7 +116,7 @@ class WriterSource:
             shown = list(selection.spans)
         else:
             shown = passages.fitting(selection.spans, rng.choice(_PASSAGES) + recipe.spare_passage)
-        spare = [shown.pop()] if recipe.spare_passage else []
+        spare = [shown.pop()] if recipe.spare_passage and len(shown) > 1 else []
         brief = briefs.draw(selection, shown, recipe.kinds, self.style, rng)
         brief = brief._replace(shown=(*brief.shown, *spare))
         recipe.prepare(brief, self.policy, rng)
