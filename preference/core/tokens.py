@@ -25,5 +25,5 @@ def approximate_tokens(text: str) -> int:
     words = data.translate(_WORD_TABLE, _CONTINUATION)
     signs = data.translate(_SIGN_TABLE, _CONTINUATION)
     marks = signs.count(b"m") - signs.count(b"mm")
-    unspaced = signs.count(b"w") + (signs.count(b"h") + 1) // 2
+    unspaced = 0 if text.isascii() else signs.count(b"w") + (signs.count(b"h") + 1) // 2
     return words.count(b" a") + words.count(_LONG_WORD) + marks + unspaced

@@ -41,4 +41,4 @@ def extent_of_figure(text: str, start: int, end: int, earliest: int, has_unit: b
 
 
 def is_ambiguous(figure: str) -> bool:
-    return bool(_AMBIGUOUS.fullmatch(figure))
+    return "." in figure and bool(_AMBIGUOUS.fullmatch(figure))

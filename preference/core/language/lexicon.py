@@ -63,6 +63,7 @@ def _is_gradable(word: str) -> bool:
     )
 
 
+@lru_cache(maxsize=50_000)
 def is_common_word(word: str) -> bool:
     lower = word.lower()
     return bool(readings(lower.rpartition("-")[2]) or usual_tag(lower))

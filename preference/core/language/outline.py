@@ -36,6 +36,7 @@ _LABEL = re.compile(
     r"(?=[^:：\])–—-]{0,66}+[:：\])–—-])"  # few sentences have one of its signs, and this finds out quickly
     r"[*_\[(]{0,2}([^\s:`][^:`]{0,60}?)(?:[*_]{0,2}(?::[*_]{0,2} |：)|[\])] (?=[A-Z])| [-–—] (?=[A-Z]))"
 )
+_CURLY_QUOTE = re.compile("[“”„«»]")
 _FIGURE = re.compile(r"\D\d")
 # The only negative lead-ins that can be said with each of their items.
 _FORBIDDING = re.compile(
@@ -89,14 +90,15 @@ def outline_of(passage: str) -> tuple[Sentence, ...]:
             sentences[0] = f"{forbidding[1]} {sentences[0][0].lower()}{sentences[0][1:]}"
         frames = (*(h for _, h in headings[-9:]), "" if forbidding else lead_in, *(p for _, p in parents))
         under, label = tuple(filter(None, frames)), ""
+        is_row, is_item = form is Form.ROW, form is Form.ITEM
         for n, sentence in enumerate(sentences):
-            label = match[1] if form is not Form.ROW and (match := _LABEL.match(sentence)) else label
+            label = match[1] if not is_row and (match := _LABEL.match(sentence)) else label
             was_quoted = quoted and n > 0
             quoted = _ends_in_quotes(sentence, was_quoted)
             is_quote = (
                 was_quoted or quoted or (sentence[0] in "\"“„«‘'" and sentence.rstrip(".")[-1:] in "\"”“»’'")
             )
-            if form is Form.ITEM and (sentence[-1].isalnum() or sentence[-1] == "`"):
+            if is_item and (sentence[-1].isalnum() or sentence[-1] == "`"):
                 sentence += "."
             step = None if n or forbidding else number
             found.append(
@@ -144,7 +146,7 @@ def _is_figure_line(text: str) -> bool:
 
 
 def _ends_in_quotes(sentence: str, starts_in_quotes: bool) -> bool:
-    if '"' not in sentence and sentence.isascii():
+    if '"' not in sentence and (sentence.isascii() or not _CURLY_QUOTE.search(sentence)):
         return starts_in_quotes
     marks = len(
         re.findall(r"(?<!\d)\"|(?<=\d)\"(?=[.,]?$)(?<!^)|[“”„«»]", re.sub("`[^`]{1,200}`", "", sentence))

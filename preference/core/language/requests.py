@@ -42,11 +42,14 @@ def asked_terms(question: str) -> frozenset[str]:
     return frozenset(terms_of(_MEASURE.sub("", question))) - _ASKING
 
 
-def sentences_of(request: str) -> list[str]:
+@lru_cache(maxsize=64)
+def sentences_of(request: str) -> tuple[str, ...]:
     if len(request) > _LONGEST_REQUEST:
-        return []
-    lines = (line[item.end() :] if (item := ITEM.match(line)) else line for line in request.splitlines())
-    return [sentence for line in lines for sentence in split_sentences(line)]
+        return ()
+    sentences: list[str] = []
+    for line in request.splitlines():
+        sentences += split_sentences(line[item.end() :] if (item := ITEM.match(line)) else line)
+    return tuple(sentences)
 
 
 def questions_in(request: str) -> list[str]:

@@ -145,6 +145,7 @@ def _is_year(match: re.Match[str]) -> bool:
     )
 
 
+@lru_cache(maxsize=4096)
 def read_figure(figure: str) -> float:
     if figure in CHINESE_NUMBERS:
         return float(CHINESE_NUMBERS[figure])

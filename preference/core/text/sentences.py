@@ -4,7 +4,7 @@ import re
 from functools import cache
 from itertools import groupby
 
-_STOPS = "`.!?؟।۔。！？"
+_STOPS = tuple("`.!?؟।۔。！？")
 _MARKERS = r"(?: ?\[\d{1,2}\]){0,9}"
 CLOSERS = "\"'”’»)\\]）」』"
 _ABBREVIATIONS = (
@@ -31,8 +31,9 @@ def spaced_sentences(line: str) -> list[str]:
     sentences, start = [], 0
     for stop in _end("".join([stop for stop in _STOPS if stop in line]) or ".").finditer(line):
         mark, end = stop[0][0], stop.end()
-        goes_on = mark == "`" or (mark in ".!?" and line[end : end + 9].lstrip()[:1].islower())
-        if not goes_on and (end := end + (line[end : end + 1] == " ")) < len(line):
+        after = line[end : end + 9]
+        if mark != "`" and not (mark in ".!?" and after.lstrip()[:1].islower()) and after not in ("", " "):
+            end += after[0] == " "
             sentences.append(line[start:end])
             start = end
     sentences.append(line[start:])

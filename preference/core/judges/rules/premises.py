@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Set
+from functools import lru_cache
 
 from preference.core.language.requests import asked_terms, layout_asked, sentences_of
 from preference.core.language.statements import is_english, opener_of, read_passage
@@ -45,7 +46,7 @@ def names_other_case(prompt: Prompt, known: Set[str]) -> bool:
         return True
     # Most requests have no term that the answer lacks, and those need no parsing.
     unknown = [r for r in requests if NOT in asked_terms(r) or not asked_terms(r) <= known]
-    if any(set(_case_terms(request, prompt)) - known for request in unknown):
+    if any(not _case_terms(request, prompt.texts) <= known for request in unknown):
         return True
     # A system prompt says much that is no premise, so it counts only where a passage tells cases apart by it.
     others = [turn["content"] for turn in earlier if turn["role"] != "user"]
@@ -55,39 +56,45 @@ def names_other_case(prompt: Prompt, known: Set[str]) -> bool:
     # What it says of the one who asks counts wherever a passage speaks of the same.
     about = (s for text in others for s in split_sentences(text) if _ABOUT_THE_ASKER.search(s))
     asker = {term for sentence in about for term in terms_of(_ABOUT_THE_ASKER.sub(" ", sentence))}
-    return any(asker.intersection(read_passage(text).terms) - known - _NO_CASE for text in prompt.texts)
+    asker = asker.difference(known, _NO_CASE)
+    return bool(asker) and any(asker & read_passage(text).terms for text in prompt.texts)
 
 
 def is_of_another_time(claim: str, request: str) -> bool:
     return bool(
-        _NOW.search(request) and _PAST_OR_FUTURE.search(claim) and not _PAST_OR_FUTURE.search(request)
+        _PAST_OR_FUTURE.search(claim) and _NOW.search(request) and not _PAST_OR_FUTURE.search(request)
     )
 
 
-def _case_terms(request: str, prompt: Prompt) -> Iterator[str]:
+@lru_cache(maxsize=16)  # a pair's prompt is held against more than one set of known terms
+def _case_terms(request: str, passages: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(_find_case_terms(request, passages))
+
+
+def _find_case_terms(request: str, passages: tuple[str, ...]) -> Iterator[str]:
     if not is_english(request) or not any(map(str.isascii, request)):
         # Without a grammar, a word counts if a passage has it too.
-        yield from (term for term in _mentioned(request, prompt) if len(term) > 3 or not term.isascii())
+        yield from (term for term in _mentioned(request, passages) if len(term) > 3 or not term.isascii())
         return
     for sentence in sentences_of(request):
-        if layout_asked(sentence) and not opener_of(sentence):
-            continue
         terms = asked_terms(_OF_THE_EXCHANGE.sub("", sentence)) - _NO_CASE - _UNITS
-        if _HOW_TO_REPLY.match(sentence):
-            yield from terms & _mentioned(request, prompt) if terms else ()
+        if not terms or (layout_asked(sentence) and not opener_of(sentence)):
             continue
-        if sentence.endswith("?") and terms:
+        if _HOW_TO_REPLY.match(sentence):
+            yield from terms & _mentioned(request, passages)
+            continue
+        if sentence.endswith("?"):
             # Its verb may be another word for the source's.
             phrase = tagged(sentence[len(opener_of(sentence)) :])
             if verb := _VERB.search(re.split("U", phrase.tags)[0]):
                 terms = terms.difference(terms_of(phrase.words[verb.start()]))
         yield from terms
-        if not sentence.endswith("?") and terms and NOT in terms_of(sentence):
+        if not sentence.endswith("?") and NOT in terms_of(sentence):
             yield "not the case"  # "Ours is not the marine model" has the terms of its opposite
 
 
-def _mentioned(request: str, prompt: Prompt) -> frozenset[str]:
-    return asked_terms(request) & frozenset[str]().union(*(read_passage(text).terms for text in prompt.texts))
+def _mentioned(request: str, passages: tuple[str, ...]) -> frozenset[str]:
+    return asked_terms(request) & frozenset[str]().union(*(read_passage(text).terms for text in passages))
 
 
 def _cases_in(prompt: Prompt) -> Iterator[str]:
