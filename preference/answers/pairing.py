@@ -6,6 +6,7 @@ from typing import NamedTuple
 from preference.authoring import creating
 from preference.core.digests import digest
 from preference.core.generation.corrector.edits import Contrast
+from preference.core.new_pairs import NewPair
 from preference.db import sql
 from preference.models import Evidence, Origin, RealAnswer, Run
 
@@ -33,7 +34,7 @@ def store(run: Run, made: Sequence[Made], check: bool = True, without: Collectio
         and (one.counterweight_of is None or spans[made[one.counterweight_of].answer.pk] is not None)
     }
     new = [
-        creating.NewPair(
+        NewPair(
             identity=identity,
             prompt=answer.prompt,
             chosen=[{"role": "assistant", "content": pair.chosen}],

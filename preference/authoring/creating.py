@@ -6,10 +6,10 @@ from operator import attrgetter
 
 from preference.checking import checks
 from preference.core.fingerprints import draw_of
-from preference.core.new_pairs import NewPair, text_of, unusual_turns  # noqa: F401
+from preference.core.new_pairs import NewPair
 from preference.db import sql
 from preference.models import Pair, Revision, Run
-from preference.pairs import states, tallies
+from preference.pairs import search, states, tallies
 from preference.pairs.clashes import Entry
 
 PAIR_COLUMNS = [column.attname for column in Pair._meta.concrete_fields]
@@ -28,6 +28,7 @@ def store_texts(new: Sequence[NewPair]) -> Texts:
         for one, (pk, revision_id) in zip(new, ids, strict=True)
     ]
     sql.insert(Revision, REVISION_COLUMNS, rows)
+    search.merge_segments(len(rows))
     return dict(zip([one.identity for one in new], ids, strict=True))
 
 

@@ -5,11 +5,11 @@ from typing import Any
 
 from django.contrib.auth.models import User
 
-from preference.authoring import creating
 from preference.checking import checks, edits
 from preference.core.errors import Conflict, UserError
 from preference.core.judges.panel import combine
 from preference.core.limits import MESSAGE_CHARACTERS
+from preference.core.new_pairs import text_of, unusual_turns
 from preference.core.reasons import Reason
 from preference.core.routing import (
     ABOUT_PREFERENCE,
@@ -95,8 +95,8 @@ def swap(pair: Pair, by: User, cleared: int, note: str = "") -> None:
 
 def _with_answers(old: Revision, chosen: list[Message], rejected: list[Message]) -> Revision:
     new = copy(old)
-    new.pk, new.chosen, new.rejected = None, creating.text_of(chosen), creating.text_of(rejected)
-    new.turns = creating.unusual_turns(old.prompt_messages, chosen, rejected) or None
+    new.pk, new.chosen, new.rejected = None, text_of(chosen), text_of(rejected)
+    new.turns = unusual_turns(old.prompt_messages, chosen, rejected) or None
     return new
 
 

@@ -73,7 +73,7 @@ def preparing_in_bulk(project_id: int) -> Iterator[None]:
             _give_way()
             with writing(project_id):
                 yield
-        _checkpoint()
+            _checkpoint()  # the log starts over only if nobody writes meanwhile
 
 
 def _give_way() -> None:

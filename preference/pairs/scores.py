@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
 
-from django.db import connection
-
 from preference.core.digests import digest
 from preference.core.judges.base import Opinion
 from preference.db import sql
@@ -39,10 +37,7 @@ def store(scores: Sequence[tuple[int, str, Opinion]], models: Mapping[str, str])
     """Each is a revision's id, a judge and its opinion, which replaces any that it gave before."""
     for judge in {score[1] for score in scores}:
         among = sql.listed([score[0] for score in scores if score[1] == judge])
-        with connection.cursor() as cursor:
-            cursor.execute(
-                f"DELETE FROM preference_judgescore WHERE judge = %s AND revision_id IN ({among})", [judge]
-            )
+        sql.select(f"DELETE FROM preference_judgescore WHERE judge = %s AND revision_id IN ({among})", judge)
     rows = [
         (revision_id, judge, models.get(judge, ""), *_values(opinion))
         for revision_id, judge, opinion in scores

@@ -117,6 +117,13 @@ def _accented_letters() -> dict[str, str]:
     return dict(forms)
 
 
+def merge_segments(added: int) -> None:
+    """After revisions were added. Left to itself, SQLite merges in rare long steps, for which votes wait."""
+    if added > 1 and connection.vendor == "sqlite":
+        pages = 4 + added // 4  # more than that many revisions make necessary
+        sql.select("INSERT INTO preference_search (preference_search, rank) VALUES ('merge', %s)", pages)
+
+
 def forget_deleted_text() -> None:
     """SQLite keeps deleted words in the index's old segments and deleted rows in its log."""
     if connection.vendor == "sqlite":

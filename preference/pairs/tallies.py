@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from django.db import connection
 from django.db.models import Sum
 
 from preference.core.margins import judged_margin
 from preference.core.reasons import codes
 from preference.core.schemas import State
+from preference.db import sql
 from preference.models import Pair, Project, Run, Tally
 
 Key = tuple[int, str, str, str]
@@ -62,13 +62,12 @@ def record(after: Counter[Key], before: Counter[Key] | None = None) -> None:
     after.subtract(before)
     rows = [(*key, change) for key, change in after.items() if change]
     if rows:
-        with connection.cursor() as cursor:
-            cursor.executemany(
-                "INSERT INTO preference_tally (run_id, facet, value, state, count) "
-                "VALUES (%s, %s, %s, %s, %s) ON CONFLICT (run_id, facet, value, state) "
-                "DO UPDATE SET count = preference_tally.count + excluded.count",
-                rows,
-            )
+        sql.repeat(
+            "INSERT INTO preference_tally (run_id, facet, value, state, count) "
+            "VALUES (%s, %s, %s, %s, %s) ON CONFLICT (run_id, facet, value, state) "
+            "DO UPDATE SET count = preference_tally.count + excluded.count",
+            rows,
+        )
 
 
 class Counts:

@@ -11,7 +11,7 @@ from preference.db import sql
 from preference.models import Project
 
 T = TypeVar("T")
-ROWS_BESIDE_VOTERS = 60  # they take about as long as a vote
+ROWS_BESIDE_VOTERS = {"sqlite": 30, "postgresql": 60}  # they take about as long as a vote
 PRESENCE = timedelta(minutes=2)
 
 
@@ -27,7 +27,7 @@ def rows_at_once(project_id: int, most: int) -> int:
     query = "SELECT id FROM preference_project WHERE reviewed_at > %s"
     reviewed = sql.select(query, sql.time_value(timezone.now() - PRESENCE))
     voters_wait = (project_id,) in reviewed if connection.vendor == "postgresql" else reviewed
-    return min(most, ROWS_BESIDE_VOTERS) if voters_wait else most
+    return min(most, ROWS_BESIDE_VOTERS[connection.vendor]) if voters_wait else most
 
 
 def parts(project_id: int, rows: Sequence[T]) -> Iterator[Sequence[T]]:

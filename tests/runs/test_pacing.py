@@ -1,4 +1,5 @@
 import pytest
+from django.db import connection
 
 from preference.authoring import creating
 from preference.checking import checks
@@ -17,7 +18,7 @@ from tests.building import doubtful, load, row, work
 def test_an_import_beside_voters_takes_small_steps_and_gives_the_same_pairs(project, lead, monkeypatch):
     rows = [*map(row, range(7)), {"prompt": "No answers"}, row(3), *map(doubtful, range(6))]
     sizes, enqueue = [], checks.enqueue
-    monkeypatch.setattr(pacing, "ROWS_BESIDE_VOTERS", 4)
+    monkeypatch.setitem(pacing.ROWS_BESIDE_VOTERS, connection.vendor, 4)
     monkeypatch.setattr(checks, "enqueue", lambda *given: (sizes.append(len(given[1])), enqueue(*given)))
 
     def imported(into):
@@ -32,7 +33,7 @@ def test_an_import_beside_voters_takes_small_steps_and_gives_the_same_pairs(proj
 
 def test_checks_that_are_stored_in_parts_go_on_after_the_last_part(project, lead, monkeypatch):
     lead.look()
-    monkeypatch.setattr(pacing, "ROWS_BESIDE_VOTERS", 4)
+    monkeypatch.setitem(pacing.ROWS_BESIDE_VOTERS, connection.vendor, 4)
     parts, store = [], checks._store
 
     def interrupted_once(results, models):
