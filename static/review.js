@@ -20,32 +20,33 @@ function say(text, trouble = false) {
   said.classList.toggle("trouble", trouble);
 }
 
-// Resolves to the finished XMLHttpRequest, whatever became of it.
-function request(verb, url, target, swap, values) {
-  return new Promise((resolve) => {
-    workspace.addEventListener("htmx:beforeSend", function watch({ detail }) {
-      if (detail.elt !== workspace) return;
-      workspace.removeEventListener("htmx:beforeSend", watch);
-      detail.xhr.addEventListener("loadend", () => resolve(detail.xhr));
-    });
-    const headers = { "X-CSRFToken": workspace.dataset.csrf };
-    htmx.ajax(verb, url, { source: workspace, target, swap, values, headers }).catch(() => {});
-  });
+// Resolves to the reply, with status 0 if none came. Through htmx, a card would come a frame later.
+async function request(url, values) {
+  const headers = { "X-CSRFToken": workspace.dataset.csrf, "HX-Request": "true", "HX-Current-URL": location.href };
+  const sent = values && { method: "POST", body: new URLSearchParams(values) };
+  try {
+    // A proxy's redirect to its own sign-in page must not pass for a saved vote.
+    const reply = await fetch(url, { ...sent, headers, redirect: "error" });
+    if (reply.headers.has("HX-Redirect")) location.href = reply.headers.get("HX-Redirect");
+    return { status: reply.status, text: await reply.text() };
+  } catch {
+    return { status: 0 };
+  }
 }
 
-const nextCard = (verb, values) => request(verb, location.pathname + location.search, "#card", "outerHTML", values);
+const nextCard = (values) => request(location.pathname + location.search, values);
 
 async function send(values, afterReload = false) {
   sending = true;
   sessionStorage.setItem(UNSENT, JSON.stringify(values));
-  let reply = await nextCard("POST", values);
+  let reply = await nextCard(values);
   // The server's own error may be the database restarting, or may never pass.
   for (let errors = 0; reply.status === 0 || reply.status > 500 || (reply.status === 500 && errors++ < 30); ) {
     say("Not saved yet: the server can't be reached. Trying again…", true);
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-    reply = await nextCard("POST", values);
+    reply = await nextCard(values);
   }
-  if (reply.status === 401) return; // htmx goes to the sign-in page, and the answer is sent on return
+  if (reply.status === 401) return; // the sign-in page opens, and the answer is sent on return
   if (reply.status === 403 && !afterReload) return location.reload(); // the form's token is out of date
   sessionStorage.removeItem(UNSENT);
   sending = false;
@@ -53,10 +54,11 @@ async function send(values, afterReload = false) {
   if (reply.status === 200) {
     dialog?.close();
     lastPress = performance.now();
+    card().outerHTML = reply.text;
     return shown();
   }
   const cause = reply.status === 500 ? "the server keeps failing" : "you are no longer in this project";
-  const problem = reply.status === 409 ? reply.responseText : `Not saved: ${cause}.`;
+  const problem = reply.status === 409 ? reply.text : `Not saved: ${cause}.`;
   const place = dialog?.querySelector("[role=alert]");
   if (place) Object.assign(place, { hidden: false, textContent: problem });
   say(problem, true);
@@ -110,9 +112,10 @@ async function open(name) {
   }
   if (name === "why") {
     sending = true;
-    const reply = await request("POST", workspace.dataset.why, "#why", "innerHTML", { card: card().dataset.last });
+    const reply = await request(workspace.dataset.why, { card: card().dataset.last });
     sending = false;
-    if (reply.status !== 200) return say(reply.status === 409 ? reply.responseText : "That didn't work.", true);
+    if (reply.status !== 200) return say(reply.status === 409 ? reply.text : "That didn't work.", true);
+    dialog.innerHTML = reply.text;
   }
   dialog.showModal();
   if (name !== "why") return;
@@ -167,9 +170,11 @@ document.addEventListener("keydown", (event) => {
 setInterval(async () => {
   if (sending || document.hidden || !card().querySelector("[data-empty]") || document.querySelector("dialog[open]")) return;
   sending = true;
-  const reply = await nextCard("GET");
+  const reply = await nextCard();
   sending = false;
-  if (reply.status === 200 && card().dataset.token) shown();
+  if (reply.status !== 200) return;
+  card().outerHTML = reply.text;
+  if (card().dataset.token) shown();
 }, 4000);
 
 shown();
