@@ -13,20 +13,19 @@ from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 GRACE_SECONDS = 2
-NICENESS = 5  # mild, since a vote may wait for the lock of such a process
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def lower_priority() -> None:
-    """For processes that do jobs, so that pages and the storing of an import get the processor first."""
-    os.nice(NICENESS)
+def lower_priority(niceness: int) -> None:
+    """Call it before `end_with_parent`."""
+    os.nice(niceness)
     # Linux shares the processor among sessions first, and a `Child` has one to itself.
     if os.environ.get("KNOVARYN_CHILD"):
         with suppress(OSError):
-            Path("/proc/self/autogroup").write_text(str(NICENESS))
+            Path("/proc/self/autogroup").write_text(str(niceness))
 
 
 class Child:

@@ -27,7 +27,8 @@ class Command(ProductCommand):
         parser.add_argument("--processes", type=positive, default=default, help="jobs at once")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        processes.lower_priority()
+        # Pages come first, but not by far, since a vote may wait for a job's lock.
+        processes.lower_priority(5)
         processes.end_with_parent()
         scratch.sweep(settings.KNOVARYN_HOME)
         # The pool unlinks its one temporary file at once, but a folder made for it would outlast `stop`.

@@ -7,7 +7,7 @@ from preference.core.limits import TAG_CHARACTERS
 from preference.core.schemas import Defect, Margin, Message
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class ImportedPair:
     line: int
     # A digest of the record and of how many like it came before in the file: importing twice adds nothing.

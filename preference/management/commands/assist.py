@@ -13,6 +13,6 @@ class Command(ProductCommand):
         parser.add_argument("run", type=int)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        processes.lower_priority()
+        processes.lower_priority(10)  # storing an import comes before checking it
         processes.end_with_parent()
         working.work_on(Run.objects.get(pk=options["run"]))
