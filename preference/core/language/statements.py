@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator, Set
 from functools import cached_property, lru_cache
+from itertools import filterfalse
 
 from preference.core.language.advice import plain_advice
 from preference.core.language.editing import without_asides, without_links
 from preference.core.language.lexicon import is_common_word
 from preference.core.language.outline import Form, Sentence, outline_of
 from preference.core.language.tables import cells_of
-from preference.core.language.terms import NOT, Terms, kind_of, term_of, terms_of
+from preference.core.language.terms import MEANINGLESS, NOT, Terms, kind_of, terms_of
 from preference.core.text.markup import CODE
 from preference.core.text.words import word_set
 
@@ -123,7 +124,7 @@ def _is_cut_from(claim: Terms, source: Terms, slack: int) -> bool:
 @lru_cache(maxsize=1024)
 def _stems(claim: str) -> tuple[str, ...]:
     """The starts of the claim's longest words, which inflection leaves alone."""
-    words = sorted(filter(term_of, _LONG_WORD.findall(claim.lower())), key=len)
+    words = sorted(filterfalse(MEANINGLESS.__contains__, _LONG_WORD.findall(claim.lower())), key=len)
     return tuple([word[:4] for word in words[-5:]]) if len(words) > 2 else ()
 
 
@@ -169,12 +170,14 @@ def _stating(passage: Passage, claim: str) -> Statement | None:
 
 @lru_cache(maxsize=64)
 def _near(passage: Passage, stems: tuple[str, ...]) -> list[Statement]:
-    near = []
+    """Those with two in five of the stems."""
+    near, needed = [], 2 * len(stems) / 5
     for statement in passage.statements:
-        found = 0
+        found, lower = 0, statement.lower
         for stem in stems:
-            found += stem in statement.lower
-        if 5 * found >= 2 * len(stems):
+            if stem in lower:
+                found += 1
+        if found >= needed:
             near.append(statement)
     return near
 

@@ -54,7 +54,7 @@ _OPPOSITES = (
 _PAIRS = [(a, b) for a, b in map(str.split, _OPPOSITES.split(", "))]
 OPPOSITES = {b: a for a, b in reversed(_PAIRS)} | dict(reversed(_PAIRS))
 
-_EMPTY = word_set(
+MEANINGLESS = word_set(
     "a an the is are was were be been being am do does did has have had having of to in on at for with as "
     "and that which it its they their them you your i my me we our author authors can could will would "
     "should shall please also then there use uses used using so just simply s"
@@ -75,7 +75,7 @@ def term_of(word: str) -> str:
     if word.endswith("n't"):
         return NOT
     word = word.partition("'")[0]
-    if word in _EMPTY:
+    if word in MEANINGLESS:
         return ""
     if word not in _SAME:
         forms = readings(word)

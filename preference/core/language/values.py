@@ -110,28 +110,35 @@ def _whole(value: Value, text: str, earliest: int) -> Value:
 
 
 def _read(match: re.Match[str]) -> Value:
-    text = match[0]
-    where = (match.start(), match.end(), text)
+    (start, end), text = match.span(), match[0]
+    if figure := match["figure"] or match["chinese"]:
+        unit = match["unit"] or match["currency"] or match["measure"] or ""
+        if _is_year(match):
+            kind, term, amount = "year", f"#number {text.removesuffix('年').strip()}", read_figure(figure)
+        else:
+            kind, term, amount = _quantity(figure, match["scale"] or "", unit)
+        return Value(start, end, text, kind, term, amount, figure, unit)
+    where = (start, end, text)
     if match["code"]:
         return Value(*where, "code", text)
     if match["version"]:
         return Value(*where, "version", "#version " + text.lstrip("v"))
     if match["date"]:
         return Value(*where, "date", "#date " + _date(text))
-    if match["clock"]:
-        hour, minute, *_ = (*map(int, re.findall(r"\d+", text)), 0)
-        if "m" in text.lower():
-            hour = hour % 12 + 12 * ("p" in text.lower())
-        return Value(*where, "clock", f"#clock {hour}:{minute:02}")
-    figure = match["figure"] or match["chinese"]
-    unit = match["unit"] or match["currency"] or match["measure"] or ""
+    hour, minute, *_ = (*map(int, re.findall(r"\d+", text)), 0)
+    if "m" in text.lower():
+        hour = hour % 12 + 12 * ("p" in text.lower())
+    return Value(*where, "clock", f"#clock {hour}:{minute:02}")
+
+
+@lru_cache(maxsize=4096)
+def _quantity(figure: str, scales: str, unit: str) -> tuple[str, str, float]:
+    """Its kind, term and amount."""
     amount = read_figure(figure)
-    for scale in (match["scale"] or "").split():
+    for scale in scales.split():
         amount *= SCALES.get(scale) or SCALE_LETTERS[scale]
-    if _is_year(match):
-        return Value(*where, "year", f"#number {text.removesuffix('年').strip()}", amount, figure, unit)
     kind, size = UNITS.get(unit, ("number", 1))
-    return Value(*where, kind, f"#{kind.replace(' ', '-')} {amount * size:.12g}", amount * size, figure, unit)
+    return kind, f"#{kind.replace(' ', '-')} {amount * size:.12g}", amount * size
 
 
 def _is_year(match: re.Match[str]) -> bool:
@@ -145,7 +152,6 @@ def _is_year(match: re.Match[str]) -> bool:
     )
 
 
-@lru_cache(maxsize=4096)
 def read_figure(figure: str) -> float:
     if figure in CHINESE_NUMBERS:
         return float(CHINESE_NUMBERS[figure])

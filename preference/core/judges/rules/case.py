@@ -74,12 +74,13 @@ class Case:
             if not any(text in c.text for c in answer.claims)
             for term in terms_of(text)
         )
-        sourced = [claim for claim in answer.claims if self.source_of(claim)]
+        if not any(map(self.source_of, answer.claims)):
+            return False
         # Reading the frames is slow, and needless where no choice of sources could cover the prompt.
-        if sourced and names_other_case(self._comparison.prompt, known | self._terms_near(sourced)):
+        if names_other_case(self._comparison.prompt, known | self._terms_within_reach(answer)):
             return True
         found = []
-        for claim in sourced:
+        for claim in filter(self.source_of, answer.claims):
             standing = ((n, self._sources.stating(claim.text, n, asked)) for n in self._positions(claim))
             position, source = next(((n, source) for n, source in standing if source), (0, None))
             if source is None or is_of_another_time(claim.text, self.request):
@@ -89,16 +90,22 @@ class Case:
             # In "6 bar on the A1 and 4 bar on the B2", each name goes with one figure only.
             if source.is_derived or (len(find_values(source.text)) < 2 and not doubts_in(source.text)):
                 known.update(source.terms)
-        if sourced and names_other_case(self._comparison.prompt, known):
+        if names_other_case(self._comparison.prompt, known):
             return True
         self.standing += found
         return False
 
-    def _terms_near(self, claims: list[Claim]) -> set[str]:
-        near = (
-            one.terms for claim in claims for text in self.cited_by(claim) for one in text.near(claim.text)
-        )
-        return set().union(*near, *(terms_of(each.source) for each in self._comparison.prompt.passages))
+    def _terms_within_reach(self, answer: Answer) -> set[str]:
+        """Those of every statement and heading that the answer could rest on."""
+        terms = set[str]().union(*(terms_of(each.source) for each in self._comparison.prompt.passages))
+        for passage in self.passages:
+            claims = [claim for claim in answer.claims if passage in self.cited_by(claim)]
+            # Picking out the statements near each claim pays only where most are near none.
+            if len(passage.statements) <= 2 * len(claims):
+                terms.update(*(statement.terms for statement in passage.statements))
+            else:
+                terms.update(*(one.terms for claim in claims for one in passage.near(claim.text)))
+        return terms
 
     @cached_property
     def _sources(self) -> Sources:

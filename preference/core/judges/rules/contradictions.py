@@ -88,7 +88,8 @@ def _wrong_value(claim: str, source: Statement, passages: list[Passage]) -> tupl
 
 def _in_its_place(claimed: Value, claim: str, source: Statement, slack: int = SLACK) -> Value | None:
     """The other value of the source with which the claim would be what the source says."""
-    if not source.terms.union(terms_of(claimed.text)).issuperset(terms_of(claim)):
+    lacking = set(terms_of(claim)) - source.terms
+    if lacking and not lacking.issubset(terms_of(claimed.text)):
         return None
     for stated in values_and_names(source.text)[:_MOST_VALUES]:
         is_rival = kind_of(stated.term) == kind_of(claimed.term) and stated.term != claimed.term
