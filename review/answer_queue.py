@@ -11,7 +11,7 @@ from preference.models import Project, RealAnswer
 from review import queue
 from review.models import AnswerAssignment, Assignment
 
-MOST_COUNTED = 10_000  # answers have no tallies, so counting them all would grow with the project
+MOST_COUNTED = 1000  # answers have no tallies, so counting them all would grow with the project
 TOKEN_PREFIX = "answer"  # a pair's token is hexadecimal
 HELD = """SELECT lease.id, answer.state = 'waiting' AND {within} FROM review_answerassignment lease
     JOIN preference_realanswer answer ON answer.id = lease.answer_id

@@ -48,11 +48,7 @@ def decide(
     if not answer_queue.is_free_for(card):
         return Result(Outcome.ANSWER_TAKEN)
     if verdict == AnswerVerdict.CORRECTED:
-        edits = edits_of(answer, retyped)
-        checked = [] if anyway else check_edits(answer.text, edits, answer.run.policy)
-        if faults := [each.fault for each in checked if each.fault]:
-            raise UserError(f"Not saved, since a pair would be rejected. {faults[0]} Or save again to go on.")
-        card.votes = len(correct(answer, edits, by))
+        card.votes = len(correct(answer, edits_of(answer, retyped), by, anyway))
     elif verdict == AnswerVerdict.GOOD:
         settling.mark_right(answer, by)
     elif verdict == AnswerVerdict.BEYOND:
@@ -79,9 +75,9 @@ def undo(card: AnswerAssignment, project: Project, by: User) -> Result:
     return Result(Outcome.ANSWER_UNDONE)
 
 
-def correct(answer: RealAnswer, edits: Sequence[Edit], by: User) -> list[Pair]:
+def correct(answer: RealAnswer, edits: Sequence[Edit], by: User, anyway: bool) -> list[Pair]:
     """The vote is not blind, and `settling.undo` takes it back with the pairs."""
-    pairs, now = settling.correct(answer, edits, by), timezone.now()
+    pairs, now = settling.correct(answer, edits, by, anyway), timezone.now()
     for pair in pairs:
         vote = Assignment(
             project_id=pair.project_id,

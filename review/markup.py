@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 
 from preference.core.text.markup import CITATION
 from review.diff import Stretch
@@ -60,7 +60,7 @@ def as_written(text: str, marks: Sequence[Stretch] = (), passages: int = 0) -> S
         write_up_to(end)
         parts.append(closing)
     write_up_to(len(text))
-    return mark_safe("".join(parts).replace("\r", "&#13;"))  # a browser would read a bare one as \n
+    return SafeString("".join(parts).replace("\r", "&#13;"))  # a browser would read a bare one as \n
 
 
 def _elements(text: str, passages: int) -> Iterator[Element]:

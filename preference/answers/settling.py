@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from preference.answers import pairing
 from preference.checking.edits import enqueue_check
-from preference.core.errors import Conflict
+from preference.core.errors import Conflict, UserError
 from preference.core.generation.corrector.edits import Edit, check, contrasts, in_order
 from preference.core.reasons import Reason
 from preference.core.routing import Ruling
@@ -32,16 +32,20 @@ def mark_beyond(answer: RealAnswer, by: User) -> None:
     _settle(answer, by, State.BEYOND)
 
 
-def correct(answer: RealAnswer, edits: Sequence[Edit], by: User) -> list[Pair]:
-    """A pair for each edit, with one seat taken by its author. `check_edits` tells which will be rejected."""
+def correct(answer: RealAnswer, edits: Sequence[Edit], by: User, anyway: bool = False) -> list[Pair]:
+    """A pair for each edit, with one seat taken by its author. One that would be rejected needs `anyway`."""
     ordered, policy = in_order(answer.text, edits), answer.run.policy
+    made = contrasts(answer.text, ordered)
+    faults = [check(pair, policy).fault for pair in made]
+    if not anyway and (fault := next(filter(None, faults), "")):
+        raise UserError(f"Not saved, since a pair would be rejected. {fault} Or save again to go on.")
     if answer.spans_in_use() is None:
         raise Conflict("A passage of that answer was withdrawn or has changed, so it can give no pair.")
     _settle(answer, by, State.CORRECTED, ordered)
-    made = contrasts(answer.text, ordered)
     ids = pairing.store(answer.run, [pairing.Made(answer, pair) for pair in made], check=False)
-    pairs = sql.instances(Pair, f"id IN ({sql.listed(ids)}) ORDER BY id")
-    declining = {pair.rejected for pair in made if pair.declines and not check(pair, policy).fault}
+    among, given = sql.among(ids)
+    pairs = sql.instances(Pair, f"id IN ({among}) ORDER BY id", *given)
+    declining = {one.rejected for one, fault in zip(made, faults, strict=True) if one.declines and not fault}
     with states.changing(pairs, "corrected", by):
         for pair in pairs:
             pair.ruling = (Ruling.CONFIRMED if policy.votes_per_pair == 1 else Ruling.REVIEW).value

@@ -19,6 +19,7 @@ T = TypeVar("T")
 M = TypeVar("M", bound=Model)
 Converter = tuple[str, Callable[..., Any], Col]
 SQLITE_VARIABLES = 32_766
+FEW = 4
 
 
 def _database() -> BaseDatabaseWrapper:
@@ -187,9 +188,14 @@ def listed(numbers: Iterable[int]) -> str:
     return ",".join(map(str, map(int, numbers))) or "NULL"
 
 
+def among(numbers: Iterable[int]) -> tuple[str, list[int]]:
+    """As `listed`, but a few become variables, so that SQLite needn't compile the statement again."""
+    given = list(map(int, numbers))
+    return (",".join(["%s"] * len(given)), given) if 0 < len(given) <= FEW else (listed(given), [])
+
+
 def lookup(model: type[Model], project_id: int, key: str, values: Iterable[int], column: str) -> list[Any]:
     """(key, column) of the project's rows whose indexed integer `key` is among the values."""
-    table, among = model._meta.db_table, listed(values)
-    return select(
-        f'SELECT "{key}", "{column}" FROM {table} WHERE project_id = %s AND "{key}" IN ({among})', project_id
-    )
+    table, (places, given) = model._meta.db_table, among(values)
+    query = f'SELECT "{key}", "{column}" FROM {table} WHERE project_id = %s AND "{key}" IN ({places})'
+    return select(query, project_id, *given)

@@ -31,10 +31,10 @@ class Entry(NamedTuple):
 
 def stored_like(project_id: int, fingerprints: Iterable[int]) -> dict[int, Entry]:
     """By id, the pairs that have one of these texts, with either preference."""
-    among = sql.listed({mark ^ side for mark in fingerprints for side in (0, 1)})
+    among, marks = sql.among({mark ^ side for mark in fingerprints for side in (0, 1)})
     columns = ", ".join(Entry._fields)
     query = f"SELECT {columns} FROM preference_pair WHERE project_id = %s AND fingerprint IN ({among})"
-    return {row[0]: Entry._make(row) for row in sql.select(query, project_id)}
+    return {row[0]: Entry._make(row) for row in sql.select(query, project_id, *marks)}
 
 
 def flags_of(entries: Iterable[Entry], arriving: Collection[int]) -> dict[int, int]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
@@ -27,6 +28,7 @@ DECIDED = (
 COLUMNS = (*DECIDED, "fingerprint", "reasons", "priority", "taken", "document_id")
 HISTORY = ("pair_id", "action", "by_id", "run_id", "state", "reasons", "note", "before", "created_at")
 _values = attrgetter(*COLUMNS)
+_policy = lru_cache(maxsize=16)(Policy.model_validate_json)
 
 
 @contextmanager
@@ -135,7 +137,7 @@ def _route(pairs: Sequence[Pair], was: dict[int, Entry]) -> None:
     }
     query = "SELECT id, CAST(routing_policy AS text) FROM preference_run WHERE id IN ({})"
     rows = sql.select(query.format(sql.listed(set(unruled.values())))) if unruled else []
-    policies = {pk: Policy.model_validate_json(values) for pk, values in rows}
+    policies = {pk: _policy(values) for pk, values in rows}
     for pair in pairs:
         transitions.advance(pair, policies[pair.run_id] if pair.pk in unruled else None)
 

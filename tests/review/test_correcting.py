@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from preference.core.generation.corrector.edits import Edit, applied
 from preference.core.prompts import Prompt
 from preference.models import RealAnswer
-from review import answer_cards, answer_queue
+from review import answer_cards
 from review.answer_cards import Retyped
 from review.doubts import Doubts
 from review.models import AnswerAssignment
@@ -161,8 +161,7 @@ def test_the_sentences_hold_the_whole_answer_and_a_retyped_one_changes_only_itse
     assert applied(text, edits) == f"{text[:end]} new{text[end:]}".strip()
 
 
-def test_a_long_queue_of_answers_is_counted_only_so_far(project, add_answer, ada, monkeypatch):
-    monkeypatch.setattr(answer_queue, "MOST_COUNTED", 1000)
+def test_a_long_queue_of_answers_is_counted_only_so_far(project, add_answer, ada):
     first = add_answer()
     fields = {
         "run": first.run,
