@@ -91,6 +91,8 @@ def main() -> None:
 
     # Pairs pass through by the thousand and hold no cycles, so frequent collections would find nothing.
     gc.set_threshold(50_000)
+    # A thread that holds the database's lock waits this long for a busy one, after each statement.
+    sys.setswitchinterval(0.0005)
     from django.core.management import execute_from_command_line
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "knovaryn_site.settings"

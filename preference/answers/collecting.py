@@ -19,7 +19,7 @@ from preference.core.schemas import State
 from preference.imports import reading
 from preference.imports.import_runs import ImportReport
 from preference.models import Evidence, Job, Pair, PairQuerySet, Project, RealAnswer, Report, Run
-from preference.runs import jobs
+from preference.runs import jobs, pacing
 from preference.runs.cursors import CursorJob
 
 
@@ -47,9 +47,14 @@ class ReadAnswers(reading.ReadRows):
         for batch in batches(rows, lambda row: len(str(row)), self.done):
             read = [row for row in batch if not isinstance(row, SkippedRow)]
             answers = intake.from_rows(run.project, run.policy, read, name)
-            with jobs.storing(job, ImportReport) as report:
-                _store(run, answers, report)
-                self.count(report, batch)
+            ahead = iter(answers)
+            for number, part in enumerate(pacing.parts(run.project_id, batch)):
+                own = [next(ahead) for row in part if not isinstance(row, SkippedRow)]
+                with jobs.storing(job, ImportReport) as report:
+                    if not number:  # for the whole batch, so that they don't depend on the size of its parts
+                        intake.give_splits(run.project, answers)
+                    _store(run, own, report)
+                    self.count(report, part)
 
 
 class TakeWorseAnswers(CursorJob):

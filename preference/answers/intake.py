@@ -73,7 +73,7 @@ def unsaved(prompt: Prompt, file: str) -> RealAnswer:
 
 def store(run: Run, answers: Sequence[RealAnswer]) -> tuple[int, Counter[str]]:
     """Inside `writing`. Returns how many were there already, and why others were skipped."""
-    _give_splits(run.project, [answer for answer in answers if not answer.split])
+    give_splits(run.project, [answer for answer in answers if not answer.split])
     skipped, kept = Counter[str](), list[RealAnswer]()
     for answer in answers:
         answer.project, answer.run, answer.priority = run.project, run, int(answer.thumb is not False)
@@ -104,7 +104,10 @@ def _bring_up_to_date(run: Run, pk: int, thumb: bool | None) -> None:
         stored.unread().update(run=run, state=State.CORRECTING)
 
 
-def _give_splits(project: Project, answers: Sequence[RealAnswer]) -> None:
+def give_splits(project: Project, answers: Sequence[RealAnswer]) -> None:
+    """Inside `writing`."""
+    if not answers:
+        return
     rows = [SplitRow.of(answer.turns, answer.passages, answer.group) for answer in answers]
     # A held-out question outweighs a group. Those of older pairs are known by their passages alone.
     held_out: dict[str, str] = {}

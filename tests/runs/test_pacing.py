@@ -1,3 +1,6 @@
+from contextlib import ExitStack
+from fcntl import LOCK_SH
+
 import pytest
 from django.db import connection
 
@@ -6,13 +9,14 @@ from preference.checking import checks
 from preference.core.new_pairs import NewPair
 from preference.core.prompts import Prompt
 from preference.core.splits.rows import SplitRow
-from preference.db.locks import writing
+from preference.db import locks
 from preference.documents import splits
 from preference.imports import importing
 from preference.models import Decision, Revision
 from preference.projects import catalog
 from preference.runs import pacing
-from tests.building import doubtful, load, row, work
+from tests.answers.logs import logged, write
+from tests.building import command, doubtful, load, row, work
 
 
 def test_an_import_beside_voters_takes_small_steps_and_gives_the_same_pairs(project, lead, monkeypatch):
@@ -66,7 +70,7 @@ def test_a_pair_that_came_in_while_its_text_was_stored_is_not_doubled(project):
     run = load(project, [row(1)])
     turns = [{"role": "user", "content": "Again?"}]
     new = [NewPair(run.pairs.get().identity, Prompt(turns), turns, turns, "", "")]
-    with writing(project.pk):
+    with locks.writing(project.pk):
         assert creating.store(run, new, 1, texts=creating.store_texts(new)) == {}
     assert Revision.objects.count() == 1
 
@@ -85,3 +89,30 @@ def test_a_file_that_another_process_reads_gives_the_same_pairs_and_problems(db,
     here = imported("here")
     monkeypatch.setattr(importing, "LARGE_BYTES", 0)
     assert imported("there") == here
+
+
+def test_a_log_beside_voters_gives_the_same_answers(project, lead, monkeypatch, tmp_path):
+    log = write(tmp_path / "log.jsonl", [logged(1), {"prompt": ""}, *(logged(n, group="") for n in range(9))])
+    monkeypatch.setitem(pacing.ROWS_BESIDE_VOTERS, connection.vendor, 4)
+
+    def imported(into):
+        command("correct", into.name, log)
+        answers = into.answers.order_by("pk").values_list("external_id", "split")
+        return into.runs.get().report, list(answers)
+
+    alone = imported(catalog.create("alone"))
+    lead.look()
+    assert imported(project) == alone
+    assert len(alone[1]) == 10
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL's locks have a queue")
+def test_a_job_lets_a_waiting_vote_go_first(project, monkeypatch):
+    order = []
+    with ExitStack() as waiting:
+        waiting.enter_context(locks.file_lock("waiting.lock", LOCK_SH))
+        monkeypatch.setattr(locks, "GIVES_WAY_SECONDS", 60)
+        monkeypatch.setattr(locks.time, "sleep", lambda _: (order.append("vote"), waiting.close()))
+        with locks.writing_in_bulk(project.pk):
+            order.append("job")
+    assert order == ["vote", "job"]
