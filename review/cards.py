@@ -45,7 +45,6 @@ class Conversation:
     earlier: list[tuple[str, SafeString]]  # with the speaker
     question: SafeString
     passages: list[Passage]
-    exact: str
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,7 @@ class Card:
 
 def build(project: Project, revision: Revision, flipped: bool) -> Card:
     sides = (revision.chosen_messages, revision.rejected_messages)[:: -1 if flipped else 1]
-    prompt, (left, right) = revision.prompt, map(_exact, sides)
+    prompt, (left, right) = revision.prompt, map(exact, sides)
     marked = list(zip((left, right), differences(left, right), strict=True))
     closest = Evidence(prompt.texts).closest_to_differences(marked) if prompt.passages else []
     sources = _sources(project, revision) if prompt.passages else []
@@ -86,10 +85,11 @@ def conversation(
         Passage(as_written(each.text, marks[n]), each.source, *(sources[n] if sources else ()))
         for n, each in enumerate(prompt.passages)
     ]
-    return Conversation(earlier, as_written(question), passages, _exact(prompt.rendered()))
+    return Conversation(earlier, as_written(question), passages)
 
 
-def _exact(turns: list[Message]) -> str:
+def exact(turns: list[Message]) -> str:
+    """As a trainer sees them, with the speakers' names between several."""
     if len(turns) == 1:
         return turns[0]["content"]
     return "\n\n".join([f"── {turn['role']} ──\n{turn['content']}" for turn in turns])

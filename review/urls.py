@@ -8,6 +8,7 @@ in_project = [
     path("missing/", overview.generate_missing, name="generate_missing"),
     path("review/", workspace.review, name="review"),
     path("review/why/", workspace.why, name="why"),
+    path("review/prompt/", workspace.exact_prompt, name="exact_prompt"),
     path("review/check/", correcting.check, name="check_correction"),
     path("review/left/", workspace.left, name="left"),
     path("pairs/", pairs.browse, name="pairs"),

@@ -108,14 +108,16 @@ async function open(name) {
   for (const source of card().querySelectorAll("template[data-exact]")) {
     const side = source.dataset.exact;
     if (name === "exact") dialog.querySelector(`[data-exact=${side}]`).textContent = source.content.textContent;
-    if (name === "edit" && fresh && side !== "prompt") form.elements[side].value = source.dataset.editable;
+    if (name === "edit" && fresh) form.elements[side].value = source.dataset.editable;
   }
-  if (name === "why") {
+  if (name === "why" || name === "exact") {
+    const [url, token] = name === "why" ? [workspace.dataset.why, card().dataset.last] : [workspace.dataset.prompt, card().dataset.token];
     sending = true;
-    const reply = await request(workspace.dataset.why, { card: card().dataset.last });
+    const reply = await request(url, { card: token });
     sending = false;
     if (reply.status !== 200) return say(reply.status === 409 ? reply.text : "That didn't work.", true);
-    dialog.innerHTML = reply.text;
+    if (name === "why") dialog.innerHTML = reply.text;
+    else dialog.querySelector("[data-exact=prompt]").textContent = reply.text;
   }
   dialog.showModal();
   if (name !== "why") return;

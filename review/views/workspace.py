@@ -138,6 +138,20 @@ def why(request: Request, project: Project) -> HttpResponse:
 
 
 @member_required
+@require_POST
+def exact_prompt(request: Request, project: Project) -> HttpResponse:
+    """Asked for when wanted, since it would nearly double each card."""
+    card = project, request.user, request.POST.get("card", "")
+    if pair := queue.card_of(Assignment, *card):
+        prompt = pair.revision.prompt
+    elif answer := queue.card_of(AnswerAssignment, *card):
+        prompt = answer.answer.prompt
+    else:
+        return _refusal(UserError("That card is no longer yours. Reload the page."))
+    return HttpResponse(cards.exact(prompt.rendered()), content_type="text/plain; charset=utf-8")
+
+
+@member_required
 def left(request: Request, project: Project) -> HttpResponse:
     """Rounded, because a count that didn't fall after a vote would give a gold pair away."""
     answers, _ = answer_queue.waiting_for(project, request.user)

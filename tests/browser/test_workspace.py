@@ -74,6 +74,7 @@ def test_every_verdict_works_by_keyboard(page, queue):
     press(page, "Enter")
     page.keyboard.press("t")
     expect(page.locator("#exact")).to_contain_text("Lake 6 lies calm")
+    expect(page.locator("#exact [data-exact=prompt]")).to_have_text("Describe lake 6.")
     page.keyboard.press("Escape")
     page.keyboard.press("?")
     expect(page.locator("#help")).to_be_visible()

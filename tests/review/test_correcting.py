@@ -173,3 +173,15 @@ def test_a_long_queue_of_answers_is_counted_only_so_far(project, add_answer, ada
     }
     RealAnswer.objects.bulk_create(RealAnswer(project=project, identity=n, **fields) for n in range(1, 2100))
     assert ada.get(f"{ada.home}review/left/").text == "at least 1,000 left"
+
+
+def test_the_exact_prompt_of_either_card_goes_to_its_holder_alone(project, add_answer, ada, first):
+    add_answer()
+    load(project, [doubtful(7)])
+
+    def exact(person, holder):
+        return person.post(f"{person.home}review/prompt/", {"card": holder.token})
+
+    assert exact(ada.look("?only=answer"), ada).text == f"[1] {PASSAGE}\n\nHow is pump 0 cared for?"
+    assert exact(first.look("?only=pair"), first).text == "Describe lake 7."
+    assert exact(first, ada).status_code == exact(ada, first).status_code == 409

@@ -20,7 +20,7 @@ VISITORS = ("stranger", "outside lead", "annotator", "lead", "administrator")
 RULES = {
     "stranger": "health login logout link",
     "outside lead": "projects password tokens",
-    "annotator": "overview review why left document mark_evaluation check_correction",
+    "annotator": "overview review why exact_prompt left document mark_evaluation check_correction",
     "lead": """documents change_document runs generate import judge run change_run exports download
         delete_export settings moving allowed delete_project probe generate_missing pairs
         change_selection pair team requests_of_run results_of_run
