@@ -70,10 +70,10 @@ def held(project: Project, user: User, narrowing: Narrowing) -> Assignment | Non
     """Inside `writing`: the pair that the person holds. Leases that have run out are ended on the way."""
     now = timezone.now()
     for (pk,) in sql.select(LEASES, project.pk, user.pk, sql.time_value(now)):
-        lease = Assignment.objects.get(pk=pk)
+        [lease] = sql.instances(Assignment, "id = %s", pk)
         if lease.user_id == user.pk and _still_fits(lease, narrowing.condition(project)):
             lease.leased_until = now + LEASE
-            lease.save(update_fields=["leased_until"])
+            sql.save(lease, ("leased_until",))
             return lease
         lapse(lease)
     return None

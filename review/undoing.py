@@ -1,4 +1,4 @@
-"""Taking back the answer to a card."""
+"""Taking back the answer to a card. Call it inside `writing`."""
 
 from django.contrib.auth.models import User
 from django.utils import timezone
@@ -21,24 +21,24 @@ ACTED_ON = "That pair has been acted on since, so it can't be undone. A lead can
 
 def undo(project: Project, user: User, token: str) -> Result:
     """The person holds the card again, and no other. Safe to repeat."""
-    with votes.own_card(project, user, token) as assignment:
-        if not assignment.voted_at:
-            return Result(Outcome.UNDO_REPEATED)
-        own = project.assignments.filter(user=user)
-        if own.filter(voted_at__gt=assignment.voted_at)[:UNDOABLE].count() == UNDOABLE:
-            raise UserError(f"Only your last {UNDOABLE} answers can be undone.")
-        queue.release(project, user, but=assignment.pk)
-        if assignment.kind == GOLD:
-            _reopen_gold(assignment, user)
-        else:
-            _reopen(assignment, user)
-        if not assignment.still_wanted:
-            raise UserError(ACTED_ON)
-        assignment.status, assignment.shown_at = Status.HELD, timezone.now()
-        assignment.leased_until = assignment.shown_at + queue.LEASE
-        assignment.verdict, assignment.step, assignment.asked, assignment.voted_at = "", "", 0, None
-        assignment.save()
-        return Result(Outcome.UNDONE)
+    assignment = votes.own_card(project, user, token)
+    if not assignment.voted_at:
+        return Result(Outcome.UNDO_REPEATED)
+    own = project.assignments.filter(user=user)
+    if own.filter(voted_at__gt=assignment.voted_at)[:UNDOABLE].count() == UNDOABLE:
+        raise UserError(f"Only your last {UNDOABLE} answers can be undone.")
+    queue.release(project, user, but=assignment.pk)
+    if assignment.kind == GOLD:
+        _reopen_gold(assignment, user)
+    else:
+        _reopen(assignment, user)
+    if not assignment.still_wanted:
+        raise UserError(ACTED_ON)
+    assignment.status, assignment.shown_at = Status.HELD, timezone.now()
+    assignment.leased_until = assignment.shown_at + queue.LEASE
+    assignment.verdict, assignment.step, assignment.asked, assignment.voted_at = "", "", 0, None
+    assignment.save()
+    return Result(Outcome.UNDONE)
 
 
 def _own_decisions(assignment: Assignment) -> list[Decision]:

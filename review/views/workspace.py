@@ -125,7 +125,8 @@ def _empty(request: Request, project: Project, narrowing: queue.Narrowing, last:
 @require_POST
 def why(request: Request, project: Project) -> HttpResponse:
     try:
-        assignment = votes.reveal(project, request.user, request.POST.get("card", ""))
+        with writing(project.pk):
+            assignment = votes.reveal(project, request.user, request.POST.get("card", ""))
     except UserError as error:
         return _refusal(error)
     context = {
