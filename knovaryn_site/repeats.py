@@ -98,7 +98,7 @@ def _once(sent: Sent, respond: Callable[[], HttpResponse]) -> HttpResponse:
             return _replayed(**first.reply)
         time.sleep(0.05)
     mine = Submission.objects.filter(key=key, reply__isnull=True)
-    with renewing(0, LEASE.total_seconds() / 4, lambda: mine.update(expires_at=timezone.now() + LEASE)):
+    with renewing(LEASE.total_seconds() / 4, lambda: mine.update(expires_at=timezone.now() + LEASE)):
         reply = respond()
     with writing():
         if sent.succeeded(reply):

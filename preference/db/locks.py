@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from typing import IO
 
 from django.core.files import locks
@@ -32,6 +32,12 @@ def file_lock(suffix: str = "lock", how: int = locks.LOCK_EX) -> Iterator[None]:
 
 
 @contextmanager
+def _sqlite_turn() -> Iterator[None]:
+    with file_lock("waiting.lock", locks.LOCK_SH), file_lock():
+        yield
+
+
+@contextmanager
 def writing(project_id: int = 0) -> Iterator[None]:
     """A transaction in which nobody else changes the project. Keep it short: voters wait for it.
 
@@ -45,7 +51,7 @@ def writing(project_id: int = 0) -> Iterator[None]:
     elif connection.in_atomic_block:
         yield
     else:
-        with file_lock("waiting.lock", locks.LOCK_SH), file_lock(), transaction.atomic():
+        with _sqlite_turn(), transaction.atomic():
             yield
 
 
@@ -96,14 +102,17 @@ def _checkpoint() -> None:
 
 
 @contextmanager
-def renewing(project_id: int, seconds: float, renew: Callable[[], object]) -> Iterator[None]:
-    """While the block runs, another thread calls `renew` this often, inside `writing`."""
+def renewing(seconds: float, renew: Callable[[], object]) -> Iterator[None]:
+    """While the block runs, another thread calls `renew` this often. That must be one UPDATE of one row."""
     done = threading.Event()
 
     def repeat() -> None:
         while not done.wait(seconds):
-            with suppress(Error), writing(project_id):
-                renew()
+            with suppress(Error):
+                connection.ensure_connection()
+                # Beside a busy thread this one is slow, and votes would wait for it. SQLite has one writer.
+                with _sqlite_turn() if connection.vendor == "sqlite" else nullcontext():
+                    renew()
             connection.close()
 
     thread = threading.Thread(target=repeat, daemon=True)

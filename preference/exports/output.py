@@ -3,6 +3,7 @@
 import hashlib
 import io
 import os
+import sys
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -16,7 +17,9 @@ from preference.db.locks import writing
 from preference.models import Run, StoredFile
 from preference.runs import files
 
-CHUNKS_UNDER_WAY = 8
+CHUNKS_UNDER_WAY = 12
+# A thread waits this long for the interpreter after each query, and it may hold a lock that votes want.
+SWITCH_SECONDS = 0.0005
 
 
 class Output:
@@ -90,6 +93,8 @@ class _Sink(io.RawIOBase):
 def opened(run: Run, folder: Path | None) -> Iterator[Output]:
     """If the block fails, none of its files stays stored."""
     with ExitStack() as stack:
+        stack.callback(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(SWITCH_SECONDS)
         output = Output(run, folder, stack)
         try:
             yield output

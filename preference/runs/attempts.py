@@ -37,7 +37,7 @@ def perform(job_id: int) -> None:
     if not (job := _claim(job_id)):
         return
     try:
-        with renewing(job.run.project_id, LEASE.total_seconds() / 4, lambda: _renew(job)):
+        with renewing(LEASE.total_seconds() / 4, lambda: _renew(job)):
             try:
                 job.step.perform(job)
             except Deferred:

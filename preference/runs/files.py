@@ -15,7 +15,7 @@ from preference.db.locks import writing_in_bulk
 from preference.models import FileChunk, Run, StoredFile
 from preference.runs import jobs
 
-CHUNK_BYTES = 4 * 2**20
+CHUNK_BYTES = 2 * 2**20  # votes on SQLite wait while one is stored
 UPLOAD_JOB = "upload"  # fails the run unless each chunk renews its lease
 COMPRESSION: dict[int, int] = {pyzstd.CParameter.compressionLevel: 1, pyzstd.CParameter.checksumFlag: 1}
 

@@ -56,7 +56,7 @@ def reserved(run: Run) -> Iterator[None]:
         row.update(reserved_until=timezone.now() + jobs.LEASE)
 
     try:
-        with renewing(run.project_id, RENEW_SECONDS, renew):
+        with renewing(RENEW_SECONDS, renew):
             yield
     finally:
         with suppress(Error), writing(run.project_id):
