@@ -1,6 +1,8 @@
 """What a project or run teaches, how much of it is wrong, and what to do next."""
 
 from collections import Counter, defaultdict
+from collections.abc import Hashable
+from functools import lru_cache
 from typing import Any
 
 from django.db.models import Count, Q
@@ -13,7 +15,7 @@ from preference.core.schemas import Defect, State
 from preference.db.locks import writing
 from preference.generation import coverage, missing
 from preference.generation.plans import Goal
-from preference.models import BlindResult, JudgeScore, Pair, Project, Run, RunKind
+from preference.models import BlindResult, Decision, JudgeScore, Pair, Project, Run, RunKind
 from preference.pairs import records, tallies
 from preference.pairs.browsing import VERSUS_PEOPLE
 from review.models import ProbeResult
@@ -132,16 +134,28 @@ def _documents(project: Project, run: Run | None, counts: tallies.Counts) -> lis
 
 def probe(project: Project, run: Run | None = None, all_pairs: bool = False) -> dict[str, Any]:
     """The blind probe on the approved pairs or on all, or on a random sample of them."""
-    pairs = project.pairs.filter(run=run) if run else project.pairs.all()
-    pairs = pairs.alias_reasons(Reason.WITHDRAWN).filter(Q(has_reason=0)) if all_pairs else pairs.approved()
-    sample = list(pairs.order_by("fingerprint").values_list("pk", "revision_id", "defect")[:PROBE_SAMPLE])
     scope = run.pk if run else 0
     key: dict[str, Any] = {"project": project, "scope": ~scope if all_pairs else scope}
-    sample_hash = digest(repr(sample))
+    sample_hash, sample = _probe_sample(project.pk, scope, all_pairs, _version(project))
     if stored := ProbeResult.objects.filter(**key, sample_hash=sample_hash).first():
         return dict(stored.scores)
-    pairs = Pair.objects.filter(pk__in=[row[0] for row in sample]).order_by("fingerprint")
+    pairs = Pair.objects.filter(pk__in=sample).order_by("fingerprint")
     scores = measures.probe(record for batch in records.in_batches(pairs) for record in batch)
     with writing(project.pk):
         ProbeResult.objects.update_or_create(**key, defaults={"sample_hash": sample_hash, "scores": scores})
     return scores
+
+
+def _version(project: Project) -> Hashable:
+    """A pair that changes adds a decision, and one that comes or goes changes the tallies."""
+    latest = Decision.objects.values_list("pk", "created_at").last()
+    return latest, project.created_at, *tallies.states_of(project).values()
+
+
+@lru_cache(maxsize=16)
+def _probe_sample(project_id: int, run_id: int, all_pairs: bool, version: Hashable) -> tuple[int, list[int]]:
+    """Its hash and its ids."""
+    pairs = Pair.objects.filter(Q(run=run_id) if run_id else Q(), project=project_id)
+    pairs = pairs.alias_reasons(Reason.WITHDRAWN).filter(Q(has_reason=0)) if all_pairs else pairs.approved()
+    sample = list(pairs.order_by("fingerprint").values_list("pk", "revision_id", "defect")[:PROBE_SAMPLE])
+    return digest(repr(sample)), [row[0] for row in sample]

@@ -1,17 +1,18 @@
 """Finding real answers, for the browser, the command and the API."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 from pydantic import BaseModel, Field
 
 from preference.core.schemas import Defect
 from preference.db import sql
-from preference.models import Origin, Project, RealAnswer, RealAnswerQuerySet, Span
+from preference.models import Project, RealAnswer, RealAnswerQuerySet, Span
 
 LABELS = {"good": True, "bad": False, "none": None}
+ORIGINS = "SELECT answer_id, pair_id FROM preference_origin WHERE answer_id IN ({}) ORDER BY pair_id"
 
 
 class Filters(BaseModel):
@@ -39,13 +40,29 @@ class Filters(BaseModel):
         return answers.with_defect(self.defect) if self.defect else answers
 
 
+class Held(NamedTuple):
+    files: Counter[str]
+    models: list[str]
+    waiting: int
+
+    @classmethod
+    def by(cls, project: Project) -> "Held":
+        """In one pass over an index."""
+        rows = project.answers.values_list("file", "model", "state").annotate(count=Count("*"))
+        files, models, waiting = Counter[str](), set[str](), 0
+        for file, model, state, count in rows.order_by("file"):
+            files[file] += count
+            models.add(model)
+            waiting += count * (state == RealAnswer.State.WAITING)
+        return cls(files, sorted(models - {""}), waiting)
+
+
 def listed(answers: QuerySet[RealAnswer]) -> Iterator[dict[str, Any]]:
     """The lines of `knovaryn answers`."""
-    for batch in sql.batches(answers.iterator(), 100):
-        pairs = defaultdict[int, list[int]](list)
-        for answer, pair in (
-            Origin.objects.filter(answer__in=batch).order_by("pk").values_list("answer", "pk")
-        ):
+    for ids in sql.batches(list(answers.values_list("pk", flat=True)), 100):
+        found = {one.pk: one for one in sql.instances(RealAnswer, f"id IN ({sql.listed(ids)})")}
+        batch, pairs = [found[pk] for pk in ids if pk in found], defaultdict[int, list[int]](list)
+        for answer, pair in sql.select(ORIGINS.format(sql.listed(ids))):
             pairs[answer].append(pair)
         places = Span.objects.filter(pk__in={pk for one in batch for pk in one.spans})
         spans = {pk: place for pk, *place in places.values_list("pk", "document__name", "start", "end")}

@@ -49,7 +49,7 @@ def of(project: Project, answers: RealAnswerQuerySet) -> Mistakes:
     settled = answers.filter(state__in=[RealAnswer.State.RIGHT, *WRONG])
     read, wrong, found = Counter[int | None](), Counter[int | None](), Counter[Defect]()
     for document, state, bits, count in settled.values_list("document", "state", "defects").annotate(
-        Count("pk")
+        count=Count("*")
     ):
         read[document] += count
         wrong[document] += count * (state in WRONG)

@@ -19,6 +19,12 @@ Id = Annotated[int, Field(ge=1, lt=2**63)]
 Score = Annotated[float, Field(allow_inf_nan=False)]
 LONGER = {"chosen": Q(length_ratio__gt=1), "rejected": Q(length_ratio__lt=1), "neither": Q(length_ratio=1)}
 COUNTED_UP_TO = 1000
+COUNTED_BEYOND = 10_000
+_TALLIED = {"defect", "margin", "ruling", "reason", "document", "waiting", "tag", "longer"}
+_BY_SCORE = {
+    "judged_margin",
+    *(f"{name}_{end}" for name in tallies.HISTOGRAMS for end in ("from", "to")),
+}
 _FOR = Q(decisive=True, signal__gt=0.5)
 _AGAINST = Q(decisive=True, signal__lte=0.5)
 _UPHELD, _OVERTURNED = Q(revision__blind_result__upheld=True), Q(revision__blind_result__upheld=False)
@@ -133,20 +139,35 @@ class Filters(BaseModel):
             pairs = pairs.filter(pk__in=scores.values("revision__pair"))
         return search.matching(pairs, self.q)
 
-    def count(self, project: Project) -> tuple[int, bool]:
+    def count(self, project: Project, oldest_shown: int = 0) -> tuple[int, bool]:
         """How many pairs match, and whether that is all of them: a long count is cut short."""
-        given = self.given
+        if (count := self._tallied(project)) is not None:
+            return count, True
+        pairs, older = self.pairs(project).order_by(f"-{self.order}"), None
+        if not self.q and not _BY_SCORE.isdisjoint(self.given):
+            # No index finds scores, so the count goes only a little beyond the page.
+            start = oldest_shown - COUNTED_BEYOND
+            pairs, older = pairs.filter(pk__gt=start), pairs.filter(pk__lte=start)
+        count = pairs.values("pk")[: COUNTED_UP_TO + 1].count()
+        is_all = count <= COUNTED_UP_TO and not (older is not None and older.values("pk").first())
+        return min(count, COUNTED_UP_TO), is_all
+
+    def _tallied(self, project: Project) -> int | None:
+        """The count, if the tallies have it."""
         scope: Project | Run | None = project.runs.filter(pk=self.run).first() if self.run else project
-        states = [self.state] if self.state else []
-        facets = given.keys() - {"run", "state"}
-        if (
-            scope
-            and len(facets) <= 1
-            and facets <= {"defect", "margin", "ruling", "reason", "document", "waiting", "tag"}
-        ):
-            facet = next(iter(facets), "ruling")
-            counts = tallies.Counts(scope, facet).by(facet, *states)
-            value = "" if given.get(facet) == "none" and facet != "tag" else str(given.get(facet))
-            return counts[value] if facets else counts.total(), True
-        count = self.pairs(project).order_by(f"-{self.order}").values("pk")[: COUNTED_UP_TO + 1].count()
-        return min(count, COUNTED_UP_TO), count <= COUNTED_UP_TO
+        given = {name: value for name, value in self.given.items() if name not in ("run", "state")}
+        facets = {name.removesuffix("_from").removesuffix("_to") for name in given}
+        if not scope or len(facets) > 1:
+            return None
+        facet, states = next(iter(facets), "ruling"), [self.state] if self.state else []
+        if facet in tallies.HISTOGRAMS:
+            bins = tallies.bins(facet, getattr(self, f"{facet}_from"), getattr(self, f"{facet}_to"))
+            values = None if bins is None else list(map(str, bins))
+        elif facet in _TALLIED:
+            values = ["" if value == "none" and facet != "tag" else str(value) for value in given.values()]
+        else:
+            values = None
+        if values is None:
+            return None
+        counts = tallies.Counts(scope, facet).by(facet, *states)
+        return sum(counts[value] for value in values) if given else counts.total()

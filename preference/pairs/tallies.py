@@ -58,6 +58,14 @@ def _facets(pair: Pair) -> list[tuple[str, str]]:
     return facets
 
 
+def bins(name: str, low: float | None, high: float | None) -> range | None:
+    """Those of a histogram that hold just the values from `low` up to `high`, if there are such."""
+    first, last = HISTOGRAMS[name]
+    edges = {index / BINS_PER_UNIT: index for index in range(first + 1, last + 1)}
+    start, end = edges.get(low) if low else first, last + 1 if high is None else edges.get(high)
+    return None if start is None or end is None else range(start, end)
+
+
 def record(after: Counter[Key], before: Counter[Key] | None = None) -> None:
     after.subtract(before)
     rows = [(*key, change) for key, change in after.items() if change]

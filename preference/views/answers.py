@@ -6,7 +6,6 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
@@ -60,22 +59,25 @@ def _filters(request: Request) -> browsing.Filters:
 @lead_required
 def answers_page(request: Request, project: Project) -> HttpResponse:
     filters = _filters(request)
-    page = Paginator(filters.answers(project).order_by("-pk"), 25).get_page(request.GET.get("page"))
-    files = project.answers.values_list("file").annotate(Count("pk")).order_by("file")
+    held = browsing.Held.by(project)
+    paginator = Paginator(filters.answers(project).order_by("-pk"), 25)
+    if filters == browsing.Filters():
+        paginator.count = held.files.total()
+    page = paginator.get_page(request.GET.get("page"))
     context = {
         "project": project,
         "filters": filters.model_dump(mode="json"),
         "page": page,
         "rows": list(browsing.listed(page.object_list)),  # type: ignore[arg-type]
-        "files": files,
-        "waiting": project.answers.waiting().count(),
+        "files": held.files.items(),
+        "waiting": held.waiting,
         "mistakes": mistakes.of(project, filters.scope(project)),
         "choices": {
             "state": RealAnswer.State.values,
             "label": [*browsing.LABELS],
             "defect": [*Defect],
-            "model": project.answers.exclude(model="").values_list("model", flat=True).distinct(),
-            "file": [name for name, _ in files],
+            "model": held.models,
+            "file": [*held.files],
         },
     }
     return render(request, "answers/list.html", context)

@@ -39,12 +39,15 @@ def browse(request: Request, project: Project) -> HttpResponse:
     pairs = filters.pairs(project).order_by(f"-{filters.order}")
     if before := _number(request.GET.get("before")):
         pairs = pairs.filter(**{f"{filters.order}__lt": before})
-    rows = list(pairs.values("pk", "revision_id", "state", "reasons", "defect", "tag")[: PAGE + 1])
+    # The ids first, which an index often has without the rows.
+    found = Pair.objects.filter(pk__in=pairs.values("pk")[: PAGE + 1]).order_by(f"-{filters.order}")
+    rows = list(found.values("pk", "revision_id", "state", "reasons", "defect", "tag"))
     texts = Revision.objects.filter(pk__in=[row["revision_id"] for row in rows]).values_list(
         "pk", Left("question", 200), "chosen", "rejected"
     )
     by_revision = {pk: text for pk, *text in texts}
-    count, exact = (len(rows), True) if len(rows) <= PAGE and not before else filters.count(project)
+    is_all = len(rows) <= PAGE and not before
+    count, exact = (len(rows), True) if is_all else filters.count(project, rows[-1]["pk"] if rows else 0)
     context = {
         "project": project,
         "filters": filters.given,

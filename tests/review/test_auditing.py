@@ -10,7 +10,7 @@ from preference.core.fingerprints import draw_of
 from preference.core.intervals import wilson
 from preference.generation import missing
 from preference.models import Pair, Run, RunKind, Tally
-from preference.pairs import tallies
+from preference.pairs import browsing, tallies
 from preference.pairs.browsing import Filters
 from preference.views.forms import SettingsForm
 from review import adjudication, answer_queue, audit, queue, votes
@@ -78,6 +78,29 @@ def test_every_number_on_the_overview_links_to_that_many_pairs(project, lead, fi
             int(count),
             int(count),
         )
+
+
+def test_a_count_by_score_is_exact_or_says_that_there_are_more(project, monkeypatch):
+    load(project, map(row, range(12)))
+    ids, filters = (
+        list(project.pairs.order_by("pk").values_list("pk", flat=True)),
+        Filters(length_ratio_to=1.02),
+    )
+    assert filters.count(project, ids[8]) == (12, True)
+    monkeypatch.setattr(browsing, "COUNTED_BEYOND", 3)
+    assert filters.count(project, ids[8]) == (6, False)
+    assert filters.count(project, ids[2]) == (12, True)
+    assert Filters(length_ratio_to=1.05).count(project, ids[8]) == (12, True)
+
+
+def test_the_stored_probe_follows_the_approved_pairs(project, lead):
+    load(project, map(row, range(3)))
+    assert audit.probe(project)["pairs"] == 3
+    pair = project.pairs.first()
+    adjudication.decide(pair, pair.revision_id, "reject", lead.user)
+    assert audit.probe(project)["pairs"] == 2
+    load(project, [row(7), row(8)])
+    assert audit.probe(project)["pairs"] == 4
 
 
 def test_the_audit_says_how_many_pairs_people_ruled_on(project, lead, first):
