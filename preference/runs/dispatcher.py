@@ -49,7 +49,7 @@ class Dispatcher(threading.Thread):
         while True:
             try:
                 with self.turn:
-                    due, busy = self._take_turn()
+                    due = self._take_turn()
                 for job_id in due:
                     self.send(job_id)
             except Exception as error:
@@ -57,9 +57,9 @@ class Dispatcher(threading.Thread):
                 own.close()
                 time.sleep(2)
             else:
-                time.sleep(0.03 if busy else 0.1)
+                time.sleep(0.03 if due else 0.1)
 
-    def _take_turn(self) -> tuple[list[int], bool]:
+    def _take_turn(self) -> list[int]:
         now = timezone.now()
         if time.monotonic() > self.next_heartbeat:
             if self.redis:
@@ -72,7 +72,7 @@ class Dispatcher(threading.Thread):
         waiting = Job.objects.for_workers()
         due = list(waiting.due().filter(sent_until__lte=now).values_list("pk", flat=True)[: self.slots])
         if not due:
-            return [], False
+            return []
         slots = Worker.objects.alive().aggregate(all=Sum("slots"))["all"] or self.slots
         under_way = waiting.open().filter(Q(sent_until__gt=now) | Q(state=Job.State.RUNNING, due_at__gt=now))
         # One spare message for each slot, so that no process waits for this loop.
@@ -83,7 +83,7 @@ class Dispatcher(threading.Thread):
                 free = Job.objects.select_for_update(skip_locked=True).filter(pk__in=due, sent_until__lte=now)
                 due = list(free.order_by("priority", "id").values_list("pk", flat=True))
                 Job.objects.filter(pk__in=due).update(sent_until=now + RESEND_AFTER)
-        return due, True
+        return due
 
     def leave(self) -> None:
         """For the last moment of the process, with `turn` held."""
