@@ -17,7 +17,8 @@ _STEM = 6  # letters; in most languages the rest is an ending
 # What the earlier turns count for beside the question, the latest first.
 _EARLIER = {"user": (0.5, 0.2), "assistant": (0.1,)}
 _KEY_TERMS = 12
-_COMMON = 1000  # texts with a term
+_COMMON = 8000  # texts with a term; up to this many, adding it to all is quicker than looking it up
+_DENSE = 1 / 8  # a term that this share of the texts have gets a row with its weight in every text
 
 
 def terms_of(text: str) -> list[str]:
@@ -49,7 +50,7 @@ class Index:
             distinct.append(len(found))
             lengths.append(found.total())
         self._size = len(lengths)
-        order = np.argsort(np.asarray(terms), kind="stable")
+        order = _stable_order(np.asarray(terms))
         self._holders = np.repeat(np.arange(self._size, dtype=np.int32), distinct)[order]
         frequencies = np.bincount(np.asarray(terms), minlength=len(self._ids))
         self._starts = np.concatenate([[0], np.cumsum(frequencies)])
@@ -57,27 +58,68 @@ class Index:
         damping = _K1 * (1 - _B + _B * np.asarray(lengths) * self._size / (sum(lengths) or 1))
         tf = np.asarray(counts)[order]
         self._weights = tf / (tf + damping[self._holders])
+        self._most = np.maximum.reduceat(self._weights, self._starts[:-1])
+        self._rows: dict[int, np.ndarray] = {}
 
     def search(self, query: Mapping[str, float], count: int) -> list[int]:
-        """The best matches, best first. A text that shares no term is none."""
+        """The best matches, best first. A text that shares no term is none.
+
+        By MaxScore: the rarer terms find the candidates, and the common ones are looked up for those alone.
+        """
         known = ((n, weight) for term, weight in query.items() if (n := self._ids.get(term)) is not None)
-        terms = sorted(((weight * float(self._idf[n]), n) for n, weight in known), reverse=True)
-        scores, left, rivals = np.zeros(self._size, np.float32), sum(most for most, _ in terms), None
-        for most, n in terms:
-            postings = slice(self._starts[n], self._starts[n + 1])
-            holders, weights = self._holders[postings], self._weights[postings]
+        if not (terms := sorted(((weight * float(self._idf[n]), n) for n, weight in known), reverse=True)):
+            return []
+        left = sum(weight * float(self._most[n]) for weight, n in terms)  # that the terms to come can add
+        scores, found, bar = np.zeros(self._size, np.float32), list[np.ndarray](), 0.0
+        for weight, n in terms:
+            holders, weights = self._postings(n)
             if len(holders) > _COMMON:
-                rivals = _in_reach(scores, rivals, left, count)
-            if rivals is not None and len(rivals) < len(holders):
-                places = np.searchsorted(holders[:-1], rivals)
-                places = places[holders[places] == rivals]
-                holders, weights = holders[places], weights[places]
-            scores[holders] += most * weights
-            left -= most
-        matches = np.flatnonzero(scores > 0) if rivals is None else rivals
-        if len(matches) > count:
-            matches = matches[scores[matches] >= np.partition(scores[matches], -count)[-count]]
-        return list(matches[np.argsort(-scores[matches], kind="stable")[:count]].tolist())
+                bar = bar or self._bar(scores, found, terms[len(found) :], count)
+            if bar > left:
+                break
+            np.add.at(scores, holders, weight * weights)
+            found.append(holders)
+            left -= weight * float(self._most[n])
+        bar, texts = bar or self._bar(scores, found, [], count), np.concatenate(found)
+        texts = np.sort(texts[scores.take(texts) > bar - left])
+        texts = texts[np.append(True, texts[1:] != texts[:-1])]
+        scores = scores.take(texts)
+        for weight, n in terms[len(found) :]:
+            scores += weight * self._weights_in(texts, n)
+            left -= weight * float(self._most[n])
+            in_reach = scores > bar - left
+            texts, scores = texts[in_reach], scores[in_reach]
+        return list(texts[np.argsort(-scores, kind="stable")[:count]].tolist())
+
+    def _bar(
+        self, scores: np.ndarray, found: list[np.ndarray], rest: list[tuple[float, int]], count: int
+    ) -> float:
+        """A score that `count` texts exceed, from some that lead so far and have yet to get the `rest`."""
+        texts = next((holders for holders in found if len(holders) >= count), None)
+        if texts is None:
+            return 0.0
+        leading = min(len(texts), 2 * count)
+        texts = texts[np.argpartition(scores.take(texts), -leading)[-leading:]]
+        scores = scores.take(texts)
+        for weight, n in rest:
+            scores += weight * self._weights_in(texts, n)
+        return float(np.sort(scores)[-count]) * 0.9999  # leaves room for rounding
+
+    def _postings(self, term: int) -> tuple[np.ndarray, np.ndarray]:
+        """The texts with a term, in order, and its weight in each."""
+        place = slice(self._starts[term], self._starts[term + 1])
+        return self._holders[place], self._weights[place]
+
+    def _weights_in(self, texts: np.ndarray, term: int) -> np.ndarray:
+        holders, weights = self._postings(term)
+        if len(holders) < _DENSE * self._size:
+            places = holders[:-1].searchsorted(texts)
+            return np.where(holders.take(places) == texts, weights.take(places), 0)
+        if term not in self._rows:
+            row = np.zeros(self._size, np.float32)
+            row[holders] = weights
+            self._rows[term] = row
+        return self._rows[term].take(texts)
 
     def like(self, text: str, count: int) -> list[int]:
         """The texts on the same subject as one of them, by its most telling terms."""
@@ -90,10 +132,10 @@ class Index:
         return self.search(dict.fromkeys(telling, 1.0), count)
 
 
-def _in_reach(scores: np.ndarray, rivals: np.ndarray | None, left: float, count: int) -> np.ndarray | None:
-    """MaxScore: the texts that `left` more points could lift among the best. None stands for all."""
-    pool = scores if rivals is None else scores[rivals]
-    if len(ahead := pool[pool > left]) < count:
-        return rivals
-    kept = np.flatnonzero(pool >= np.partition(ahead, -count)[-count] - left)
-    return kept.astype(np.int32) if rivals is None else rivals[kept]
+def _stable_order(numbers: np.ndarray) -> np.ndarray:
+    """Sorting them with their places appended takes a third of `argsort`'s time, which grows faster too."""
+    keys = numbers.astype(np.int64)
+    keys <<= 32
+    keys |= np.arange(len(keys), dtype=np.uint32)
+    keys.sort()
+    return keys.astype(np.uint32)

@@ -48,6 +48,7 @@ def test_passing_over_hopeless_texts_changes_no_result(monkeypatch):
     rng, words = Random(0), [f"w{n}" for n in range(200)]
     texts = [" ".join(rng.choices(words, [1 / n for n in range(1, 201)], k=15)) for _ in range(400)]
     index, queries = Index(texts), [dict.fromkeys(text.split()[:6], 1.0) for text in texts[:100]]
-    whole = [index.search(query, 5) for query in queries]
+    whole = [index.search(query, len(texts))[:5] for query in queries]
+    assert [index.search(query, 5) for query in queries] == whole
     monkeypatch.setattr(retrieval, "_COMMON", 0)
     assert [index.search(query, 5) for query in queries] == whole
