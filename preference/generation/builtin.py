@@ -1,5 +1,6 @@
 """The built-in engine's part of a run: a job for each group of spans."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
@@ -11,11 +12,9 @@ from preference.db import sql
 from preference.documents import retrieval
 from preference.generation import orders, surroundings
 from preference.generation.plans import GenerationReport, Goal, Work
-from preference.models import Job, Run, Span
+from preference.models import Evidence, Job, Pair, Run, Span
 
 SPANS_A_JOB = 300
-# Each further job on a group reads it again and repeats its failed trials, but a job is one transaction.
-PAIRS_A_JOB = 10 * SPANS_A_JOB
 
 
 def plan(run: Run, report: GenerationReport, wanted: int) -> Iterator[Work]:
@@ -23,7 +22,7 @@ def plan(run: Run, report: GenerationReport, wanted: int) -> Iterator[Work]:
     fresh = [group for group in groups(Goal.documents_of(run)) if min(group) not in used_up]
     for group, share in zip(fresh, apportion(wanted, [len(group) for group in fresh]), strict=True):
         if share:
-            yield Work(spans=group, count=min(share, PAIRS_A_JOB))
+            yield Work(spans=group, count=share)
 
 
 def groups(document_ids: list[int]) -> Iterator[list[int]]:
@@ -50,7 +49,17 @@ def make(job: Job, work: Work) -> Batch:
 
 def order_for(run: Run, work: Work) -> Order:
     live = retrieval.spans_by_id(work.spans)
-    order = orders.order_for(run, work, [live[pk] for pk in work.spans if pk in live])
-    rows = orders.pairs_on(work.spans).values_list("pk", "defect", "revision__chosen", "revision__rejected")
+    own = _stored_on(run, work)
+    spans = [replace(live[pk], pairs=live[pk].pairs - own[pk]) for pk in work.spans if pk in live]
+    order = orders.order_for(run, work, spans)
+    pairs = orders.pairs_on(work.spans, run, work)
+    rows = pairs.values_list("pk", "defect", "revision__chosen", "revision__rejected")
     earlier = [row[1:] for row in rows.distinct()]
     return replace(order, earlier_answers=earlier, surroundings=surroundings.of(run.project, order.spans))
+
+
+def _stored_on(run: Run, work: Work) -> Counter[int]:
+    """By their main spans, the pairs that the job stored before it was interrupted."""
+    own = Pair.objects.filter(orders.made_by(run, work))
+    evidence = Evidence.objects.filter(pair__in=own, distractor=False).order_by("-number")
+    return Counter(dict(evidence.values_list("pair", "span")).values())

@@ -14,15 +14,21 @@ from preference.generation.storing import POSITIONS_A_JOB
 from preference.models import Pair, Run
 
 
-def pairs_on(span_ids: Sequence[int]) -> QuerySet[Pair]:
-    """Without those that are withdrawn, since what they asked may be asked again."""
-    pairs = Pair.objects.filter(evidence__span__in=span_ids, evidence__distractor=False)
+def made_by(run: Run, work: Work) -> Q:
+    first = work.number * POSITIONS_A_JOB
+    return Q(run=run, position__gte=first, position__lt=first + work.stored)
+
+
+def pairs_on(span_ids: Sequence[int], run: Run, work: Work) -> QuerySet[Pair]:
+    """Without the job's own, and those that are withdrawn, since what they asked may be asked again."""
+    pairs = Pair.objects.filter(~made_by(run, work), evidence__span__in=span_ids, evidence__distractor=False)
     return pairs.alias_reasons(Reason.WITHDRAWN).filter(Q(has_reason=0))
 
 
 def order_for(run: Run, work: Work, spans: Sequence[SourceSpan]) -> Order:
     report = GenerationReport.of(run)
-    keys = {*pairs_on([span.id for span in spans]).values_list("identity", flat=True), *report.refused_keys}
+    earlier_pairs = pairs_on([span.id for span in spans], run, work)
+    keys = {*earlier_pairs.values_list("identity", flat=True), *report.refused_keys}
     if report.refused_keys and (earlier := report.earlier_jobs):
         # Jobs' spans share text, so finding each clash by trial would take many rounds.
         made = run.pairs.filter(position__lt=(earlier + 1) * POSITIONS_A_JOB)

@@ -47,6 +47,8 @@ class Work(BaseModel):
     count: int
     number: int = 0
     spans: list[int] = []  # for the built-in engine
+    stored: int = 0  # how many of its candidates the built-in engine's job has dealt with
+    refused_keys: list[int] = []  # of those
     selected: list[Selected] = []  # for a model
     split: str = ""  # of the team's questions; other pairs have that of their spans
     ceiling: int | None = None  # the count of the run's tokens at which to stop writing

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from django.db.models import F
@@ -20,22 +21,43 @@ from preference.db import sql
 from preference.documents import splits
 from preference.generation.plans import GenerationReport, Work
 from preference.models import Evidence, Job, Pair, Project, Run, Span
-from preference.runs import jobs
+from preference.runs import jobs, pacing
 
 POSITIONS_A_JOB = 2**20  # each job numbers its pairs in a range of its own
+PAIRS_A_TRANSACTION = 1000
 
 
 def store_batch(job: Job, batch: Batch, work: Work) -> None:
-    pairs = new_pairs(job.run, batch, work.split)
-    with jobs.finishing(job, GenerationReport) as report:
-        ids = store(job.run, batch, pairs, work.number)
-        report.skipped += batch.skipped
-        report.samples |= batch.samples
-        report.barren += batch.barren
-        # Another job or an old version may have had the same text; later rounds ask something else.
-        report.refused_keys += [candidate.key for candidate in batch.candidates if candidate.key not in ids]
-        if work.spans and (batch.exhausted or not batch.candidates):
-            report.used_up.append(min(work.spans))
+    """The built-in engine's many pairs go in parts. If its job runs again, it makes the same and goes on."""
+    while True:
+        part = replace(batch, candidates=batch.candidates[work.stored : _end_of_part(job.run, batch, work)])
+        pairs = new_pairs(job.run, part, work.split)
+        is_last = work.stored + len(pairs) >= len(batch.candidates)
+        with (jobs.finishing if is_last else jobs.storing)(job, GenerationReport) as report:
+            ids = store(job.run, part, pairs, work.number * POSITIONS_A_JOB + work.stored)
+            work.stored += len(pairs)
+            # Another job or an old version may have had the same text; later rounds ask something else.
+            work.refused_keys += [candidate.key for candidate in part.candidates if candidate.key not in ids]
+            if is_last:
+                _note(report, batch, work)
+                return
+
+
+def _end_of_part(run: Run, batch: Batch, work: Work) -> int | None:
+    """A counterweight stays with its partner."""
+    if not work.spans:
+        return None
+    end = work.stored + pacing.rows_at_once(run.project_id, PAIRS_A_TRANSACTION)
+    return end + sum(one.counterweight_of is not None for one in batch.candidates[end : end + 1])
+
+
+def _note(report: GenerationReport, batch: Batch, work: Work) -> None:
+    report.skipped += batch.skipped
+    report.samples |= batch.samples
+    report.barren += batch.barren
+    report.refused_keys += work.refused_keys
+    if work.spans and (batch.exhausted or not batch.candidates):
+        report.used_up.append(min(work.spans))
 
 
 def new_pairs(run: Run, batch: Batch, split: str = "") -> list[NewPair]:
@@ -44,13 +66,13 @@ def new_pairs(run: Run, batch: Batch, split: str = "") -> list[NewPair]:
     return [_new_pair(candidate, policy, split) for candidate in batch.candidates]
 
 
-def store(run: Run, batch: Batch, pairs: list[NewPair], number: int = 0) -> dict[int, int]:
+def store(run: Run, batch: Batch, pairs: list[NewPair], first_position: int = 0) -> dict[int, int]:
     """Inside `writing`. Returns the ids of the pairs that were stored, by their keys."""
     shown = {evidence.span_id for candidate in batch.candidates for evidence in candidate.evidence}
     live = Span.objects.filter(pk__in=shown, document__withdrawn=False)
     spans = {pk: rest for pk, *rest in live.values_list("pk", "document_id", "source", "split")}
     _free_keys(run.project, [pair.identity for pair in pairs])
-    ids = creating.store(run, _placed(run.project, batch, pairs, spans), number * POSITIONS_A_JOB)
+    ids = creating.store(run, _placed(run.project, batch, pairs, spans), first_position)
     _store_evidence([one for one in batch.candidates if one.key in ids and one.main_span_id != UNSTORED], ids)
     return ids
 

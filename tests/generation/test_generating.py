@@ -6,10 +6,10 @@ import pytest
 from preference.core.errors import UserError
 from preference.documents import adding
 from preference.documents.given import GivenFile
-from preference.generation import planning
+from preference.generation import planning, storing
 from preference.models import Job, Run
 from preference.projects import catalog
-from preference.runs import attempts, lifecycle
+from preference.runs import attempts, lifecycle, pacing
 from tests.building import add_text, command, generate, listed, work
 from tests.installation import MANUAL
 
@@ -94,6 +94,28 @@ def test_a_stopped_run_stores_no_more_and_can_be_resumed(project):
     lifecycle.resume(run)
     work()
     assert (project.pairs.count(), Run.objects.get().state) == (100, "done")
+
+
+def test_a_job_that_is_stopped_between_its_transactions_goes_on_to_the_same_pairs(project, monkeypatch):
+    whole = catalog.create("whole")
+    generate(whole, 100, pairs_per_span=6)
+    monkeypatch.setattr(storing, "PAIRS_A_TRANSACTION", 7)
+    policy = project.policy.changed({"pairs_per_span": 6, "audit_sample": 0})
+    run = planning.start(project, add_text(project).ids, pairs=100, policy=policy)
+
+    def stopping(project_id, most):
+        if most == 7 and project.pairs.count() > 15:
+            lifecycle.stop(run)
+        return most
+
+    with monkeypatch.context() as patch:
+        patch.setattr(pacing, "rows_at_once", stopping)
+        work()
+    assert any(job.payload["stored"] for job in run.jobs.all())
+    lifecycle.resume(Run.objects.get(pk=run.pk))
+    work()
+    assert texts(project) == texts(whole)
+    assert project.pairs.exclude(partner=None).count() == whole.pairs.exclude(partner=None).count() > 0
 
 
 def test_a_bad_file_is_named_and_the_same_text_is_stored_once(project):
