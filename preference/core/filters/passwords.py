@@ -40,8 +40,10 @@ def _is_literal(value: str) -> bool:
 
 def is_mixed(value: str) -> bool:
     """ "Password: required" and `password = form.password` give nothing away."""
+    if len(value) < 6 or value.isalpha():
+        return False
     mixed = any(c.isdigit() or c in "!@#$%&" for c in value) and any(c.isalpha() for c in value)
-    return len(value) >= 6 and mixed and _is_literal(value)
+    return mixed and _is_literal(value)
 
 
 def _is_no_word(value: str) -> bool:
@@ -61,12 +63,14 @@ def _is_value(value: str) -> bool:
 
 
 def _looks_random(value: str) -> bool:
+    if len(value) < 8 or not is_mixed(value):
+        return False
     if re.fullmatch(r"[a-z]?(?:[A-Z][a-z]{2,}|[A-Z]?\d{1,3}(?!\d))+", value):
         return False  # a product's name
     kinds = [
         kind for kind, _ in groupby((c.isupper(), c.islower(), c.isdigit()) for c in value if c not in "-_./")
     ]
-    return len(value) >= 8 and len(kinds) >= 4 and len(set(kinds)) >= 3 and is_mixed(value)
+    return len(kinds) >= 4 and len(set(kinds)) >= 3
 
 
 _PASSWORD = any_of(
