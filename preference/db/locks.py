@@ -17,8 +17,8 @@ ADVISORY_LOCK = """SELECT pg_advisory_xact_lock(%s),
 _last_checkpoint = 0.0
 
 
-def _lock_file(suffix: str) -> IO[str]:
-    return open(f"{connection.settings_dict['NAME']}.{suffix}", "a")  # noqa: PTH123
+def _lock_file(suffix: str) -> IO[bytes]:
+    return open(f"{connection.settings_dict['NAME']}.{suffix}", "ab", buffering=0)  # noqa: PTH123
 
 
 @contextmanager
