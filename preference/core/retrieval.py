@@ -8,11 +8,11 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from preference.core.schemas import Message
+from preference.core.text.words import UNSPACED
 
 _K1, _B = 1.2, 0.75
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 # Scripts without spaces are matched by pairs of characters. Indic vowel signs are no letters to `\w`.
-_TERM = re.compile(rf"((?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+)|(?=([{_UNSPACED}]{{2}}))")
+_TERM = re.compile(rf"((?:[^\W_{UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+)|(?=([{UNSPACED}]{{2}}))")
 _STEM = 6  # letters; in most languages the rest is an ending
 # What the earlier turns count for beside the question, the latest first.
 _EARLIER = {"user": (0.5, 0.2), "assistant": (0.1,)}
