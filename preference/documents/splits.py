@@ -11,7 +11,8 @@ from preference.core.splits.shares import Shares
 from preference.db import sql
 from preference.models import Project, SplitKey
 
-SHARES = "SELECT CAST(split_sizes AS text), CAST(split_sources AS text) FROM preference_project WHERE id = %s"
+SHARES = """SELECT CAST(split_sizes AS text), CAST(split_sources AS text), split_giving
+    FROM preference_project WHERE id = %s"""
 
 
 def of_rows(project: Project, rows: Sequence[SplitRow]) -> list[str]:
@@ -51,8 +52,9 @@ def _keys(rows: Sequence[SplitRow]) -> set[int]:
 
 
 def _recall(project: Project, keys: Iterable[int]) -> tuple[dict[int, str], Shares]:
-    [shares] = sql.select(SHARES, project.pk)
-    return dict(sql.lookup(SplitKey, project.pk, "key", keys, "split")), Shares(*map(json.loads, shares))
+    [(sizes, sources, giving)] = sql.select(SHARES, project.pk)
+    shares = Shares(json.loads(sizes), json.loads(sources), giving)
+    return dict(sql.lookup(SplitKey, project.pk, "key", keys, "split")), shares
 
 
 @contextmanager
@@ -63,4 +65,5 @@ def remembering(project: Project, keys: Iterable[int]) -> Iterator[tuple[dict[in
     added = [(project.pk, key, known[key]) for key in sorted(known.keys() - stored.keys())]
     sql.insert(SplitKey, ("project_id", "key", "split"), added)
     project.split_sizes, project.split_sources = shares.sizes, shares.sources
-    sql.save(project, ["split_sizes", "split_sources"])
+    project.split_giving = shares.giving
+    sql.save(project, ["split_sizes", "split_sources", "split_giving"])

@@ -17,6 +17,7 @@ class Project(models.Model):
     allowed_values = models.JSONField(default=list)  # flagged text that a lead has allowed
     split_sizes = models.JSONField(default=dict)  # split -> characters of the sources in it
     split_sources = models.JSONField(default=dict)  # see `Shares.sources`
+    split_giving = models.IntegerField(default=0)  # see `Shares.giving`
     deleting = models.BooleanField(default=False)
     reviewed_at = models.DateTimeField(null=True)  # about when its queue was last used; see `runs.pacing`
     created_at = models.DateTimeField(auto_now_add=True)

@@ -13,7 +13,6 @@ FEWEST_SOURCES = 10
 LARGEST_SHARE = {"test": 0.2, "validation": 0.1}
 ENOUGH = 100  # units that give pairs, for ten within either share
 TRAINS_ON = 3  # units that give pairs, which train gets before any is held out
-GIVING = "train's that give pairs"  # their key in `Shares.sources`
 
 
 class Unit(NamedTuple):
@@ -29,6 +28,7 @@ class Shares:
 
     sizes: dict[str, int] = field(default_factory=dict)
     sources: dict[str, list[int]] = field(default_factory=dict)  # the first FEWEST_SOURCES of each
+    giving: int = 0  # how many of its TRAINS_ON units train has
 
     def add(self, split: str, unit: Unit) -> None:
         self.sizes[split] = self.sizes.get(split, 0) + unit.size
@@ -53,11 +53,11 @@ class Shares:
             splits[key] = split
             self.add(split, rest.pop(key))
 
-        if gives_pairs and len(trained := self.sources.setdefault(GIVING, [])) < TRAINS_ON:
+        if gives_pairs and self.giving < TRAINS_ON:
             largest_first = sorted(rest, key=rest.__getitem__, reverse=True)
-            for key in islice(filter(gives_pairs, largest_first), TRAINS_ON - len(trained)):
-                if not trained or len(rest) > len(LARGEST_SHARE.keys() - self.sizes.keys()):
-                    trained.append(rest[key].source)
+            for key in islice(filter(gives_pairs, largest_first), TRAINS_ON - self.giving):
+                if not self.giving or len(rest) > len(LARGEST_SHARE.keys() - self.sizes.keys()):
+                    self.giving += 1
                     give(key, "train")
         if rest and "train" not in self.sizes:
             give(max(rest, key=rest.__getitem__), "train")
