@@ -37,7 +37,14 @@ def work_on(run: Run) -> None:
 
 def _next_job(run: Run) -> Job | None:
     reserved = run.jobs.of_kind(lambda kind: kind.runs_in_command).filter(state=Job.State.PENDING, failures=0)
-    return reserved.first() or (None if _is_left_to_workers(run) else run.jobs.due().last())
+    return reserved.first() or (None if _is_left_to_workers(run) else _next_due(run))
+
+
+def _next_due(run: Run) -> Job | None:
+    """The newest, which follows up on what this process has just read. But long jobs aren't left for last."""
+    due = run.jobs.due()
+    oldest_kinds = set(due.values_list("kind", flat=True)[: min(processes.cores(), 1 + MOST_HELPERS)])
+    return due.first() if len(oldest_kinds) > 1 and not run.model else due.last()
 
 
 def _is_left_to_workers(run: Run) -> bool:
