@@ -149,7 +149,11 @@ class Passage:
 
     def may_state(self, terms: Set[str]) -> bool:
         """Whether a claim with these terms could be in the passage, in whatever words."""
-        return self.share_of(terms) > 0.67 or any(s.share_of(terms) > 0.5 for s in self.statements)
+        return self.share_of(terms) > 0.67 or self.has_sentence_with(terms, 0.5)
+
+    def has_sentence_with(self, terms: Set[str], share: float) -> bool:
+        """Whether one statement has over this share of the terms."""
+        return self.share_of(terms) > share and any(s.share_of(terms) > share for s in self.statements)
 
     def touches_on(self, asked: Set[str]) -> bool:
         """Whether a sentence is about the thing asked, and so may answer in other words."""

@@ -68,8 +68,10 @@ NOUNS = "NSPC#"
 _STARTS_OBJECT = "DQCP#p"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Phrase:
+    """Never changed. It isn't frozen, because the grammar makes very many and that takes thrice as long."""
+
     tokens: tuple[str, ...] = ()  # each with the space before it
     words: tuple[str, ...] = ()  # in lower case
     tags: str = ""

@@ -160,10 +160,7 @@ class Maker(NamedTuple):
 
 def may_answer(passage: Passage, fact: Fact, share: float = 0.75) -> bool:
     """Whether the passage makes the claim, or has a sentence with over this share of the question."""
-    return passage.may_state(fact.terms) or (
-        passage.share_of(fact.asked) > share
-        and any(s.share_of(fact.asked) > share for s in passage.statements)
-    )
+    return passage.may_state(fact.terms) or passage.has_sentence_with(fact.asked, share)
 
 
 def is_off_topic(answer: Fact, question: Fact) -> bool:

@@ -21,27 +21,25 @@ _LINKED = ("{first} Also, {lowered}", "{first} And {lowered}")
 def with_second_question(context: Context) -> list[Found]:
     """This fact and another from nearby, in either order."""
     context.need_english()
-    fact = context.fact
-    document = context.index.spans[context.home.position].document_id
-    spans, yes_or_no = context.index.spans, Role.TRUTH
-    fitting = (
-        other
-        for other in (context.near_facts(any_section=True) if fact.question.role is not yes_or_no else ())
-        if spans[other.position].document_id == document
-        and other.fact.question.role is not yes_or_no
-        and fact.size + other.fact.size <= _LONGEST_ANSWERS
-        and is_off_topic(fact, other.fact)
-        and is_off_topic(other.fact, fact)
-    )
+    fact, spans, sections = context.fact, context.index.spans, context.index.sections
+    uses = context.usage.of_fact
+    document = spans[context.home.position].document_id
+
+    def fits(other: Found) -> bool:
+        return (
+            other.fact.question.role is not Role.TRUTH
+            and fact.size + other.fact.size <= _LONGEST_ANSWERS
+            and is_off_topic(fact, other.fact)
+            and is_off_topic(other.fact, fact)
+        )
+
+    near = context.near_facts(any_section=True) if fact.question.role is not Role.TRUTH else ()
+    beside = (found for found in near if spans[found.position].document_id == document)
     # A section that has no pair yet is worth looking further for.
-    usage, home = context.usage, context.index.sections[context.home.position]
-    unused = usage.unused_sections - {home}
-    other = min(
-        islice(fitting, None if unused else _CHOICES),
-        key=lambda found: (context.index.sections[found.position] not in unused, usage.of_fact[found.fact]),
-        default=None,
-    )
-    if other is None:
+    unused = context.usage.unused_sections - {sections[context.home.position]}
+    choices = list(beside if unused else islice(filter(fits, beside), _CHOICES))
+    choices.sort(key=lambda found: (sections[found.position] not in unused, uses[found.fact]))
+    if (other := next(filter(fits, choices), None)) is None:
         raise Unfit("no second question is at hand")
     return context.rng.sample([context.home, other], 2)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 
 from preference.core.language.frames.neighbours import MEASURES, Reach
@@ -90,10 +90,11 @@ def _sections(passages: Mapping[int, Passage]) -> dict[str, list[int]]:
     return under
 
 
-def _paths(heading: str) -> Iterator[str]:
+@lru_cache(maxsize=2048)
+def _paths(heading: str) -> list[str]:
     """The paths of a section and of those around it."""
     headings = heading.split(HEADING_SEPARATOR)
-    return (HEADING_SEPARATOR.join(headings[:depth]) for depth in range(1, len(headings) + 1))
+    return [HEADING_SEPARATOR.join(headings[:depth]) for depth in range(1, len(headings) + 1)]
 
 
 def _casts_doubt(sentence: str, pointer: re.Pattern[str]) -> bool:

@@ -84,6 +84,7 @@ def _is_neutral(word: str) -> bool:
     )
 
 
+@lru_cache(maxsize=256)
 def is_title(text: str) -> bool:
     """A document's title is a name, so any words will do that cast no doubt."""
     name = text.replace("_", " ")
