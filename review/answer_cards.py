@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from preference.core.errors import UserError
 from preference.core.generation.corrector.edits import Edit
 from preference.core.schemas import Defect
+from preference.documents.current_spans import spans_in_use
 from preference.models import RealAnswer
 from review import cards
 from review.diff import differences
@@ -88,7 +89,7 @@ def build(answer: RealAnswer) -> AnswerCard:
             for last, part in zip(ends, parts, strict=False)
         ],
         sentences=json.dumps(sentences, ensure_ascii=False),
-        outdated=bool(answer.spans) and answer.spans_in_use() is None,
+        outdated=spans_in_use(answer.spans) is None,
     )
 
 

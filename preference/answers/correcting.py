@@ -22,6 +22,7 @@ from preference.core.generation.writer.passages import why_unsent
 from preference.core.storable import storable
 from preference.core.tokens import approximate_tokens
 from preference.documents import withdrawn_text
+from preference.documents.current_spans import spans_in_use
 from preference.endpoints import registry
 from preference.models import Job, JobKind, RealAnswer, Report, Run
 from preference.runs import jobs
@@ -77,7 +78,7 @@ def _why_unsent(answer: RealAnswer, withdrawn: withdrawn_text.WithdrawnText) -> 
     pieces = (text[at : at + _PIECE] for text in texts for at in range(0, len(text), _PIECE // 2))
     if cause := next(filter(None, map(why_unsent, pieces)), ""):
         return f"the row {cause}"
-    is_gone = answer.spans_in_use() is None if answer.spans else withdrawn.is_in(answer.passages)
+    is_gone = spans_in_use(answer.spans) is None if answer.spans else withdrawn.is_in(answer.passages)
     return "a passage was withdrawn, so it was not sent" if is_gone else ""
 
 

@@ -8,6 +8,7 @@ from preference.core.digests import digest
 from preference.core.generation.corrector.edits import Contrast
 from preference.core.new_pairs import NewPair
 from preference.db import sql
+from preference.documents.current_spans import spans_in_use
 from preference.models import Evidence, Origin, RealAnswer, Run
 
 POSITIONS_AN_ANSWER = 64
@@ -23,7 +24,7 @@ class Made(NamedTuple):
 def store(run: Run, made: Sequence[Made], check: bool = True, without: Collection[int] = ()) -> list[int]:
     """Inside `writing`. Returns the ids of the new pairs. Answers `without` a row or a passage give none."""
     spans = {
-        answer.pk: None if answer.pk in without else answer.spans_in_use()
+        answer.pk: None if answer.pk in without else spans_in_use(answer.spans)
         for answer in {one.answer for one in made}
     }
     identities = [digest("real", str(one.answer.prompt.rendered()), *one.pair[:2]) for one in made]

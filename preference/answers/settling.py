@@ -15,6 +15,7 @@ from preference.core.generation.corrector.edits import Edit, check, contrasts, i
 from preference.core.reasons import Reason
 from preference.core.routing import Ruling
 from preference.db import sql
+from preference.documents.current_spans import spans_in_use
 from preference.models import Decision, Pair, RealAnswer
 from preference.pairs import deleting, states
 
@@ -39,7 +40,7 @@ def correct(answer: RealAnswer, edits: Sequence[Edit], by: User, anyway: bool = 
     faults = [check(pair, policy).fault for pair in made]
     if not anyway and (fault := next(filter(None, faults), "")):
         raise UserError(f"Not saved, since a pair would be rejected. {fault} Or save again to go on.")
-    if answer.spans_in_use() is None:
+    if spans_in_use(answer.spans) is None:
         raise Conflict("A passage of that answer was withdrawn or has changed, so it can give no pair.")
     _settle(answer, by, State.CORRECTED, ordered)
     ids = pairing.store(answer.run, [pairing.Made(answer, pair) for pair in made], check=False)

@@ -10,6 +10,7 @@ from preference.core.pairs import PairText
 from preference.core.reasons import Reason
 from preference.core.schemas import Message
 from preference.db import sql
+from preference.documents.current_spans import spans_in_use
 from preference.exports.barred import Barred
 from preference.exports.choices import Choices
 from preference.models import PairQuerySet, Project, RealAnswer, RealAnswerQuerySet
@@ -68,7 +69,7 @@ def _why_unfit(answer: RealAnswer, choices: Choices, allowed: frozenset[str]) ->
     is_doubted = answer.state == RealAnswer.State.WAITING and answer.proposed_edits
     if answer.label and (is_doubted or answer.state in (RealAnswer.State.CORRECTED, RealAnswer.State.BEYOND)):
         return "it has a thumb up, but a model found a mistake"
-    if answer.spans_in_use() is None:
+    if spans_in_use(answer.spans) is None:
         return Reason.WITHDRAWN.entry.meaning
     labels = "\n".join([answer.external_id, answer.group, answer.model])
     flags = run_filters(PairText(answer.prompt, answer.text, answer.text, labels=labels), allowed).flags

@@ -6,7 +6,7 @@ from django.db import models
 from preference.core.generation.corrector.edits import Edit
 from preference.core.prompts import Prompt
 from preference.core.schemas import Defect
-from preference.models.documents import Document, Span
+from preference.models.documents import Document
 from preference.models.pairs import Pair
 from preference.models.projects import Project
 from preference.models.runs import Run
@@ -99,22 +99,6 @@ class RealAnswer(models.Model):
     def proposals(self) -> list[Edit]:
         """A model's, for a person to accept or refuse."""
         return [Edit.model_validate(edit) for edit in self.proposed_edits]
-
-    def spans_in_use(self) -> list[Span] | None:
-        """Its passages in their documents' latest versions. None if one is withdrawn or changed."""
-        if not self.spans:
-            return []
-        stored = Span.objects.select_related("document").defer("document__text").in_bulk(self.spans)
-        spans = []
-        for pk in self.spans:
-            span = stored.get(pk)
-            if span and span.document.withdrawn:
-                latest = span.document.latest_version()
-                span = None if latest.withdrawn else latest.spans.filter(text=span.text).first()
-            if not span:
-                return None
-            spans.append(span)
-        return spans
 
     def set_edits(self, edits: list[Edit]) -> None:
         self.made_edits = [edit.model_dump(mode="json") for edit in edits]
