@@ -7,6 +7,7 @@ import argparse
 import os
 import time
 from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from random import Random
 from resource import RUSAGE_SELF, getrusage
@@ -19,8 +20,11 @@ from benchmarks.speed import material
 SPANS_A_REQUEST = 10  # so that ten times the spans is ten times the work throughout
 
 
-def measure(data, size):
-    """In a new process, whose peak memory is then this work's."""
+def measure(sentences, size):
+    """In a new process, whose peak memory is then this work's.
+
+    It doesn't read the data itself, since the memory that is left free by that would hide part of the work's.
+    """
     os.environ["DJANGO_SETTINGS_MODULE"] = "knovaryn_site.settings"
     django.setup()
     import preference.core.retrieval  # noqa: F401
@@ -28,8 +32,7 @@ def measure(data, size):
     from preference.core.generation.writer.passages import RELATED, RETRIEVED
     from preference.documents.retrieval import Retriever
 
-    rng, sentences = Random(0), material.sentences_in(data)
-    before = psutil.Process().memory_info().rss
+    rng, before = Random(0), psutil.Process().memory_info().rss
     spans = [SourceSpan(n, n // 50, f"Report {n}. {' '.join(rng.sample(sentences, 5))}") for n in range(size)]
     questions = [[{"role": "user", "content": " ".join(span.text.split()[2:14])}] for span in spans]
     retriever, picked = Retriever(spans), rng.sample(range(size), size // SPANS_A_REQUEST)
@@ -51,10 +54,11 @@ def main():
     parser.add_argument("data", type=Path, help="the folder that holds pairs/")
     parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000])
     options = parser.parse_args()
+    sentences = material.sentences_in(options.data)
     print("| Spans | Requests | Index | Questions | Related passages | Memory |\n|--:|--:|--:|--:|--:|--:|")
     for size in options.sizes:
-        with ProcessPoolExecutor(1) as process:
-            cells = process.submit(measure, options.data, size).result()
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            cells = process.submit(measure, sentences, size).result()
         print(f"| {size:,} | {size // SPANS_A_REQUEST:,} | {' | '.join(cells)} |", flush=True)
 
 

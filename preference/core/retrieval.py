@@ -50,14 +50,15 @@ class Index:
             distinct.append(len(found))
             lengths.append(found.total())
         self._size = len(lengths)
+        frequencies = np.bincount(np.asarray(terms), minlength=len(self._ids))
         order = _stable_order(np.asarray(terms))
         self._holders = np.repeat(np.arange(self._size, dtype=np.int32), distinct)[order]
-        frequencies = np.bincount(np.asarray(terms), minlength=len(self._ids))
+        self._weights = np.asarray(counts)[order]
+        del terms, counts, order  # each is half as large as the index
         self._starts = np.concatenate([[0], np.cumsum(frequencies)])
         self._idf = np.log(1 + (self._size - frequencies + 0.5) / (frequencies + 0.5))
         damping = _K1 * (1 - _B + _B * np.asarray(lengths) * self._size / (sum(lengths) or 1))
-        tf = np.asarray(counts)[order]
-        self._weights = tf / (tf + damping[self._holders])
+        self._weights /= self._weights + damping[self._holders]
         self._most = np.maximum.reduceat(self._weights, self._starts[:-1])
         self._rows: dict[int, np.ndarray] = {}
 
