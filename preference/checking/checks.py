@@ -12,13 +12,12 @@ from preference.core.filters import run_filters
 from preference.core.filters.report import FilterReport
 from preference.core.judges.base import UNREACHED, Opinion
 from preference.core.pairs import PairText
-from preference.core.prompts import Prompt
+from preference.core.prompts import Prompt, messages_of
 from preference.core.routing import NOT_FROM_TEXT, Findings, Ruling
 from preference.core.schemas import Defect, State
 from preference.db import sql
 from preference.documents import withdrawals
 from preference.models import Job, JobKind, Pair, Project, Report, Revision, Run
-from preference.models.pairs import messages_of
 from preference.pairs import scores, states
 from preference.runs import jobs, pacing
 

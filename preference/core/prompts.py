@@ -92,6 +92,12 @@ class Prompt(NamedTuple):
         return [*earlier, {"role": last["role"], "content": content}]
 
 
+def messages_of(turns: dict[str, Any] | None, part: str, text: str) -> list[Message]:
+    if turns and part in turns:
+        return [{"role": turn["role"], "content": turn["content"]} for turn in turns[part]]
+    return [{"role": "user" if part == "prompt" else "assistant", "content": text}]
+
+
 def _filled(template: str, **values: str) -> str:
     """In one pass, so that braces in the values, and unknown ones in the template, stay text."""
     return "".join([values.get(name, text) for text, name in _parts(template)])

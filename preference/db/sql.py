@@ -199,3 +199,9 @@ def lookup(model: type[Model], project_id: int, key: str, values: Iterable[int],
     table, (places, given) = model._meta.db_table, among(values)
     query = f'SELECT "{key}", "{column}" FROM {table} WHERE project_id = %s AND "{key}" IN ({places})'
     return select(query, project_id, *given)
+
+
+def use_small_cache() -> None:
+    """For a connection that hardly reads a page twice."""
+    if connection.vendor == "sqlite":
+        select("PRAGMA cache_size=-2000")

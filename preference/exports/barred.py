@@ -6,12 +6,11 @@ from itertools import chain
 
 from django.db.models import Q
 
-from preference.core.prompts import Prompt
+from preference.core.prompts import Prompt, messages_of
 from preference.core.splits.rows import question_keys
 from preference.documents import errata, withdrawn_text
 from preference.exports.choices import Choices, misfits
 from preference.models import EvaluatedAnswer, PairQuerySet, Project
-from preference.models.pairs import messages_of
 from preference.pairs import records
 
 HELD_OUT = "an evaluation holds its question out"

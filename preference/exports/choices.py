@@ -10,11 +10,11 @@ from pydantic import BaseModel
 from preference.core import balance
 from preference.core.formats import FORMATS
 from preference.core.probe import ProbePair
+from preference.core.prompts import messages_of
 from preference.core.routing import FLAGGED, HARD, Ruling
 from preference.core.schemas import Defect, State
 from preference.db import sql
 from preference.models import PairQuerySet, Project
-from preference.models.pairs import messages_of
 
 # Each block is a random sample, and a set made of balanced blocks is balanced.
 BALANCE_BLOCK = 5000

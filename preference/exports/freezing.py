@@ -1,8 +1,8 @@
 """The export run: from a lead's choices to files in the database."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from itertools import islice
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager, nullcontext
+from itertools import islice, starmap
 from pathlib import Path
 
 from django.contrib.auth.models import User
@@ -13,16 +13,18 @@ from preference.core.formats import FORMATS
 from preference.db import scratch
 from preference.db.locks import writing
 from preference.documents import withdrawals
-from preference.exports import card, real_answer_cues, unpaired
+from preference.exports import card, real_answer_cues, renderers, rendering, unpaired
 from preference.exports.barred import Barred
 from preference.exports.choices import Choices, unbalancing, wanted, with_partners
 from preference.exports.output import opened
+from preference.exports.rendering import Rendered
 from preference.exports.summary import summarise
 from preference.exports.writing import Writer
 from preference.models import Export, Job, JobKind, PairQuerySet, Project, Report, Run, RunKind, StoredFile
 from preference.pairs import records, tallies
-from preference.runs import files, jobs, lifecycle
+from preference.runs import files, jobs, lifecycle, processes
 
+MANY_PAIRS = 20_000  # enough to pay for starting other processes
 _copies: dict[int, Path] = {}  # by run
 
 
@@ -113,18 +115,28 @@ def _folder(run: Run, choices: Choices) -> Iterator[Path | None]:
             yield folder
 
 
+def _rendered(writer: Writer, pairs: PairQuerySet) -> Generator[renderers.Reply, None, None]:
+    # The order of a hash is a shuffle, and the same one each time.
+    batches = records.snapshot(pairs.order_by("fingerprint"))
+    requests = ((writer.format.name, batch, writer.wants_records) for batch in batches)
+    if processes.cores() > 1 and pairs[MANY_PAIRS:].exists():
+        yield from renderers.replies(requests)
+    else:
+        yield from starmap(rendering.of_batch, requests)
+
+
 def _write_rows(writer: Writer, pairs: PairQuerySet, dropped: set[int], singles: list[int]) -> None:
     answers = unpaired.read(singles)
     # Spread among the pairs, for trainers that keep a file's order.
     a_batch = len(singles) * records.BATCH // max(pairs.count(), 1) if singles else 0
-    # The order of a hash is a shuffle, and the same one each time.
-    for batch in records.in_batches(pairs.order_by("fingerprint")):
-        for record in batch:
-            if record.id not in dropped:
-                writer.add(record)
-        for answer in islice(answers, a_batch):
-            writer.add_answer(answer)
-        writer.flush()
+    with closing(_rendered(writer, pairs)) as batches:
+        for batch in batches:
+            for pair in map(Rendered._make, batch):
+                if pair.id not in dropped:
+                    writer.add(pair)
+            for answer in islice(answers, a_batch):
+                writer.add_answer(answer)
+            writer.flush()
     for answer in answers:
         writer.add_answer(answer)
         writer.flush()

@@ -3,7 +3,6 @@
 import hashlib
 import io
 import os
-import sys
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,13 +12,12 @@ from typing import IO, Any
 
 from django.db import Error, connections
 
+from preference.db import sql
 from preference.db.locks import writing
 from preference.models import Run, StoredFile
 from preference.runs import files
 
-CHUNKS_UNDER_WAY = 12
-# A thread waits this long for the interpreter after each query, and it may hold a lock that votes want.
-SWITCH_SECONDS = 0.0005
+CHUNKS_UNDER_WAY = 6
 
 
 class Output:
@@ -30,12 +28,13 @@ class Output:
         self._stack, self._files = stack, dict[str, io.BufferedWriter]()
         self.sinks: dict[str, _Sink] = {}
         self._storing, self._packing = (stack.enter_context(ThreadPoolExecutor(1)) for _ in range(2))
+        self._storing.submit(sql.use_small_cache)
         stack.callback(self._storing.submit, connections.close_all)
         self._under_way = deque[Future[None]]()
 
     def file(self, name: str) -> IO[bytes]:
         if name not in self._files:
-            copy = self.folder and self._stack.enter_context((self.folder / name).open("wb"))
+            copy = self._stack.enter_context((self.folder / name).open("wb")) if self.folder else None
             with writing(self.run.project_id):
                 stored = self.run.files.create(name=name)
             self.sinks[name] = self._stack.enter_context(_Sink(self, stored, copy))
@@ -93,8 +92,6 @@ class _Sink(io.RawIOBase):
 def opened(run: Run, folder: Path | None) -> Iterator[Output]:
     """If the block fails, none of its files stays stored."""
     with ExitStack() as stack:
-        stack.callback(sys.setswitchinterval, sys.getswitchinterval())
-        sys.setswitchinterval(SWITCH_SECONDS)
         output = Output(run, folder, stack)
         try:
             yield output

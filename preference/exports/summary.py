@@ -39,8 +39,8 @@ def summarise(
         "rows": {split: writer.rows[split] for split in SPLITS if writer.rows[split]},
         "left_out": dict(left_out.most_common()),
         "held_out_sharing_a_passage": writer.overlap.rows_sharing(),
-        "cut_rows": writer.lengths.cut,
-        "max_length": writer.lengths.max_length,
+        "cut_rows": writer.cut,
+        "max_length": writer.max_length,
         "rows_with_earlier_turns": writer.conversations,
         "changes": changes.since_last(run, choices, writer.written),
         "unfinished_runs": _unfinished(run.project),
@@ -48,7 +48,7 @@ def summarise(
         "sources": [(names[pk] if pk else "imported", count) for pk, count in writer.documents.most_common()],
         "policies": policies,
         "error_rate": measures.error_rate(tallies.Counts(run.project, "audit_result", "reason")),
-        "blind_probe": measures.probe(writer.sample, by_defect=False),
+        "blind_probe": writer.blind_probe(),
     }
     if writer.answers or unfit:
         summary["real_answers"] = {"pairs": writer.students, "unpaired": writer.unpaired, "left_out": unfit}

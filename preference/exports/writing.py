@@ -2,32 +2,28 @@
 
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from operator import itemgetter
 from random import Random
 from typing import Any
 
-import orjson
 from xxhash import xxh3_64_intdigest
 
+from preference.checking import measures
 from preference.core.formats import FORMATS
-from preference.core.formats.base import Turns, has_earlier_turns
-from preference.core.formats.training import Lengths, shuffled_apart
-from preference.core.routing import Ruling
+from preference.core.formats.training import DEFAULT_MAX_LENGTH, shuffled_apart
 from preference.core.splits.overlap import Overlap
+from preference.exports import rendering
 from preference.exports.choices import Choices
 from preference.exports.output import Output
+from preference.exports.rendering import Line, Rendered, Text
 from preference.models import RealAnswer
 from preference.pairs.records import Record
 
 SIDE_FILE = "provenance.jsonl"
 PROBE_SAMPLE = 1000
 SHUFFLE_ROWS = 1000
-LABELS: dict[str, tuple[bool, bool]] = {Ruling.BOTH_GOOD: (True, True), Ruling.BOTH_BAD: (False, False)}
-# Readers that split on every Unicode line break would cut a row at these.
-LINE_BREAKS = [(mark.encode(), f"\\u{ord(mark):04x}".encode()) for mark in "\x85\u2028\u2029"]
-# For KTO a hash of the prompt; the id as in `Written`; the row; its line of the side file, without its place.
-Line = tuple[int, int, bytes, bytes]
 
 
 class Written:
@@ -42,7 +38,7 @@ class Written:
 
 
 class Writer:
-    """Takes records in random order, and counts what it does with them."""
+    """Takes pairs in random order, and counts what it does with them."""
 
     def __init__(self, output: Output, choices: Choices) -> None:
         self.output, self.format, self.parquet = output, FORMATS[choices.format], choices.parquet
@@ -51,83 +47,64 @@ class Writer:
         self.defects, self.documents, self.runs = Counter[str](), Counter[int | None](), Counter[int]()
         self.answers: set[int] = set()  # the real ones behind its rows
         self.students, self.unpaired = Counter[str](), Counter[str]()  # pairs and single rows, by model
-        self.reviewed = self.conversations = 0
-        self.lengths, self.overlap = Lengths(), Overlap()
-        self.sample: list[Record] = []
+        self.reviewed = self.cut = self.conversations = 0
+        self.max_length, self.overlap = DEFAULT_MAX_LENGTH, Overlap()
+        self._sample: list[Record] = []
+        self._probing: Future[dict[str, Any]] | None = None
         self._waiting = defaultdict[str, list[Line]](list)
         self._last_prompt: dict[str, int] = {}
         self._chosen_rows: set[int] = set()
         self._rng = Random(0)
 
-    def add(self, record: Record) -> None:
-        format, prompt, answers = self.format, record.prompt(), record.answers()
-        if cause := format.misfit(prompt, answers):
+    @property
+    def wants_records(self) -> bool:
+        return len(self._sample) < PROBE_SAMPLE
+
+    def add(self, pair: Rendered) -> None:
+        if cause := pair.misfit or (self.format.chosen_row and self._repeated(pair)):
             self.left_out[cause] += 1
             return
-        side, lines = record.provenance(), self._waiting[record.split]
-        if not record.open_book:
-            # The filters see only what a trainer sees, so a closed-book pair's passages may hold anything.
-            side["evidence"] = [
-                span | {"text": None} if span["document"] else span for span in side["evidence"]
-            ]
-            side["distractors"] = []
-        side["decision"] = "people" if record.ruling else "automatic"
-        if format.chosen_row:
-            row = _line(format.chosen_row(prompt, answers[0]))
-            if hash(row) in self._chosen_rows:
-                self.left_out["another pair has the same prompt and chosen answer"] += 1
-                return
-            self._chosen_rows.add(hash(row))
-            lines.append((0, record.id, row, _line(side)))
-        if format.pair_row:
-            lines.append((0, record.id, _line(format.pair_row(prompt, *answers)), _line(side)))
-        if format.labelled_row:
-            key, labels = hash(prompt[-1]["content"]), LABELS.get(record.ruling, (True, False))
-            for name, answer, label in zip(("chosen", "rejected"), answers, labels, strict=True):
-                side["side"] = name
-                lines.append((key, record.id, _line(format.labelled_row(prompt, answer, label)), _line(side)))
-                self.labels[label] += record.split == "train"
-        self._count(record, prompt, 2 if format.labelled_row else 1)
+        self._queue(pair.split, pair.lines, pair.text)
+        if self.format.labelled_row and pair.split == "train":
+            self.labels.update(rendering.labels(pair.ruling))
+        if pair.answer_id:
+            self.answers.add(pair.answer_id)
+            self.students[pair.student or ""] += 1
+        self.defects[pair.defect] += 1
+        self.documents[pair.document_id] += 1
+        self.runs[pair.run_id] += 1
+        self.reviewed += bool(pair.ruling)
+        if pair.record and self.wants_records and pair.ruling not in rendering.LABELS:
+            self._sample.append(pair.record)
+            if not self.wants_records:  # now, since after the last row the other cores would be idle
+                thread = ThreadPoolExecutor(1)
+                self._probing = thread.submit(measures.probe, self._sample, by_defect=False)
+                thread.shutdown(wait=False)
+
+    def blind_probe(self) -> dict[str, Any]:
+        return self._probing.result() if self._probing else measures.probe(self._sample, by_defect=False)
+
+    def _repeated(self, pair: Rendered) -> str:
+        [(_, _, row, _)] = pair.lines
+        if hash(row) in self._chosen_rows:
+            return "another pair has the same prompt and chosen answer"
+        self._chosen_rows.add(hash(row))
+        return ""
 
     def add_answer(self, answer: RealAnswer) -> None:
-        """A row of its own in a KTO format."""
-        assert self.format.labelled_row and answer.label is not None
-        prompt = answer.prompt.rendered()
-        row = self.format.labelled_row(prompt, [{"role": "assistant", "content": answer.text}], answer.label)
-        side = {
-            "id": None,
-            "real_answer": {"id": answer.pk, "model": answer.model or None, "corrected": False},
-            "external_id": answer.external_id or None,
-            "split": answer.split,
-            "group": answer.group or None,
-            "decision": "people" if answer.settled_by_id else "thumb",
-        }
-        self._waiting[answer.split].append((hash(prompt[-1]["content"]), -answer.pk, _line(row), _line(side)))
-        self.labels[answer.label] += answer.split == "train"
-        self._count_text(prompt, answer.text, answer.text, answer.split, answer.passages, rows=1)
+        line, text = rendering.of_answer(self.format, answer)
+        self._queue(answer.split, [line], text)
+        self.labels[bool(answer.label)] += answer.split == "train"
         self.answers.add(answer.pk)
         self.unpaired[answer.model] += 1
 
-    def _count_text(
-        self, prompt: Turns, chosen: str, other: str, split: str, passages: Sequence[str], rows: int
-    ) -> None:
-        self.lengths.add(prompt, chosen, other, rows)
-        self.conversations += rows * has_earlier_turns(prompt)
+    def _queue(self, split: str, lines: list[Line], text: Text) -> None:
+        (max_length, is_cut, has_earlier_turns, passages), rows = text, len(lines)
+        self._waiting[split] += lines
+        self.max_length = max(self.max_length, max_length)
+        self.cut += rows * is_cut
+        self.conversations += rows * has_earlier_turns
         self.overlap.add(split, passages, rows)
-
-    def _count(self, record: Record, prompt: Turns, rows: int) -> None:
-        # With the chosen answer alone, a cut anywhere counts.
-        other = record.chosen if self.format.chosen_row else record.rejected
-        self._count_text(prompt, record.chosen, other, record.split, record.passages or (), rows)
-        if record.answer_id:
-            self.answers.add(record.answer_id)
-            self.students[record.student or ""] += 1
-        self.defects[record.defect] += 1
-        self.documents[record.document_id] += 1
-        self.runs[record.run_id] += 1
-        self.reviewed += bool(record.ruling)
-        if len(self.sample) < PROBE_SAMPLE and record.ruling not in LABELS:
-            self.sample.append(record)
 
     def flush(self, last: bool = False) -> None:
         for split, lines in self._waiting.items():
@@ -162,12 +139,3 @@ class Writer:
         self.output.finish()
         for split in self.rows:
             parquet.convert(self.output.folder / f"{split}.jsonl", self.output.file(f"{split}.parquet"))
-
-
-def _line(value: dict[str, Any]) -> bytes:
-    line = orjson.dumps(value, None, orjson.OPT_APPEND_NEWLINE)
-    # The last bytes of LINE_BREAKS. One byte is found many times as fast as several.
-    if 0x85 in line or 0xA8 in line or 0xA9 in line:
-        for mark, escape in LINE_BREAKS:
-            line = line.replace(mark, escape)
-    return line

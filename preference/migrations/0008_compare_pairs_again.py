@@ -19,12 +19,11 @@ from preference.core.filters.scan import ScannedPair
 from preference.core.fingerprints import draw_of, fingerprint
 from preference.core.pairs import PairText
 from preference.core.policy import Policy
-from preference.core.prompts import Prompt
+from preference.core.prompts import Prompt, messages_of
 from preference.core.reasons import Reason
 from preference.core.routing import REJECTING, Ruling
 from preference.db import sql
 from preference.models import Pair
-from preference.models.pairs import messages_of
 from preference.pairs import clashes, tallies, transitions
 
 BATCH = 500

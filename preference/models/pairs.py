@@ -1,4 +1,4 @@
-from typing import Any, Self
+from typing import Self
 
 from django.contrib.auth.models import User
 from django.db import models
@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from preference.core.fingerprints import fingerprint
 from preference.core.limits import TAG_CHARACTERS
-from preference.core.prompts import Prompt
+from preference.core.prompts import Prompt, messages_of
 from preference.core.reasons import Reason, codes
 from preference.core.routing import Findings
 from preference.core.schemas import Message, State
@@ -168,12 +168,6 @@ class Revision(models.Model):
     @property
     def rejected_messages(self) -> list[Message]:
         return messages_of(self.turns, "rejected", self.rejected)
-
-
-def messages_of(turns: dict[str, Any] | None, part: str, text: str) -> list[Message]:
-    if turns and part in turns:
-        return [{"role": turn["role"], "content": turn["content"]} for turn in turns[part]]
-    return [{"role": "user" if part == "prompt" else "assistant", "content": text}]
 
 
 class Evidence(models.Model):

@@ -1,21 +1,22 @@
 """Pairs with their text, evidence and scores, read in one pass for listings and exports."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from tempfile import SpooledTemporaryFile
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import orjson
 from django.conf import settings
 from django.db.models import QuerySet
 
 from preference.core.margins import far_apart, judged_margin
-from preference.core.prompts import Prompt
+from preference.core.prompts import Prompt, messages_of
 from preference.core.reasons import codes
 from preference.core.schemas import Message
 from preference.db import sql
-from preference.models import Pair
-from preference.models.pairs import messages_of
+
+if TYPE_CHECKING:
+    from preference.models import Pair
 
 BATCH = 200  # few enough to stay in the processor's cache
 SPOOLED_BYTES = 2**20
@@ -47,7 +48,7 @@ class Record(NamedTuple):
     answer_id: int | None  # of the real answer that it began as
     student: str | None
     is_correction: int | None
-    spans: list[list[Any]]  # document, start, end, distractor; for generated pairs
+    spans: list[tuple[str, int, int, bool]]  # document, start, end, distractor; for generated pairs
     judge_scores: dict[str, float | None]
     external_id: str
     group: str
@@ -120,34 +121,37 @@ class Record(NamedTuple):
         }
 
 
-def in_batches(pairs: QuerySet[Pair]) -> Iterator[list[Record]]:
-    """The pairs are as of one moment however long the reader takes, but for those deleted meanwhile."""
-    # All but the texts, which never change, is read first: SQLite can't empty its log while a query is open.
-    with SpooledTemporaryFile(SPOOLED_BYTES, dir=settings.KNOVARYN_HOME) as spool:
+def in_batches(pairs: "QuerySet[Pair]") -> Iterator[list[Record]]:
+    return map(completed, snapshot(pairs))
+
+
+def snapshot(pairs: "QuerySet[Pair]") -> Iterator[bytes]:
+    """Batches of the pairs' own fields, as of one moment however long the reader takes."""
+    # Read to the end first, because SQLite can't empty its log while a query is open.
+    with SpooledTemporaryFile(SPOOLED_BYTES, dir=str(settings.KNOVARYN_HOME)) as spool:
         for batch in sql.stream(pairs.values_list(*PAIR_FIELDS), BATCH):
-            spool.write(orjson.dumps(_with_spans_and_scores(batch), option=orjson.OPT_APPEND_NEWLINE))
+            spool.write(orjson.dumps(batch, option=orjson.OPT_APPEND_NEWLINE))
         spool.seek(0)
-        yield from map(_with_texts, map(orjson.loads, spool))
+        yield from spool
 
 
-def _with_spans_and_scores(rows: Sequence[tuple[Any, ...]]) -> list[tuple[Any, ...]]:
+def completed(batch: bytes) -> list[Record]:
+    """With the texts, which never change. A pair that has been deleted is left out."""
+    rows, loads = {row[1]: row for row in orjson.loads(batch)}, orjson.loads
+    revisions = sql.listed(rows)
     spans, scores = defaultdict(list), defaultdict[int, dict[str, float | None]](dict)
-    if generated := [row[0] for row in rows if row[3]]:
+    if generated := [row[0] for row in rows.values() if row[3]]:
         for pk, name, start, end, distractor in sql.select(SPANS.format(sql.listed(generated))):
             spans[pk].append((name, start, end, bool(distractor)))
-    for revision_id, judge, signal in sql.select(SCORES.format(sql.listed([row[1] for row in rows]))):
+    for revision_id, judge, signal in sql.select(SCORES.format(revisions)):
         scores[revision_id][judge] = signal
-    return [(*row, spans.get(row[0], ()), scores[row[1]]) for row in rows]
-
-
-def _with_texts(rows: list[list[Any]]) -> list[Record]:
-    by_revision, loads = {row[1]: row for row in rows}, orjson.loads
-    for pk, turns, passages, layout, metadata, *texts in sql.select(TEXTS.format(sql.listed(by_revision))):
-        row = by_revision[pk]
+    for pk, turns, passages, layout, metadata, *texts in sql.select(TEXTS.format(revisions)):
+        row = rows[pk]
+        row += spans[row[0]], scores[pk]
         row += texts
         row += turns and loads(turns), passages and loads(passages)
         row += layout and loads(layout), metadata and loads(metadata)
-    return [Record._make(row) for row in rows if len(row) == len(Record._fields)]
+    return [Record._make(row) for row in rows.values() if len(row) == len(Record._fields)]
 
 
 # JSON as text, for a parser several times as fast as the driver's.

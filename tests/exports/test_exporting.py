@@ -1,6 +1,7 @@
 import hashlib
 import io
 import json
+import os
 import zipfile
 from collections import defaultdict
 from itertools import pairwise
@@ -8,13 +9,17 @@ from random import Random
 
 import pytest
 import yaml
+from django.db import connection
 
 from preference.core.errors import UserError
 from preference.core.formats import FORMATS
 from preference.core.probe import ProbePair, blind_probe
 from preference.documents import withdrawals
+from preference.exports import freezing, writing
+from preference.models import StoredFile
+from preference.pairs import records
 from preference.projects import catalog
-from preference.runs import files
+from preference.runs import files, processes
 from review import adjudication
 from tests.building import add_text, command, doubtful, generate, listed, load, row, work
 from tests.installation import MANUAL
@@ -281,3 +286,36 @@ def test_the_stored_files_are_those_that_the_command_wrote(project, tmp_path, mo
     command("export", "docs", "--again", number, "--out", tmp_path / "again")
     first, again = ({p.name: p.read_bytes() for p in (tmp_path / n).iterdir()} for n in ("a/b", "again"))
     assert first == again and {"train.jsonl", "train.parquet", "SHA256SUMS"} < first.keys()
+
+
+@pytest.fixture
+def renderers(db, monkeypatch):
+    """A function after which exports are rendered by other processes, which see the test's database."""
+    name, given = connection.settings_dict["NAME"], os.environ["DATABASE_URL"]
+    monkeypatch.setenv("DATABASE_URL", f"{given.rpartition('/')[0]}/{name}" if given else f"sqlite:///{name}")
+    monkeypatch.setattr(records, "BATCH", 4)
+    monkeypatch.setattr(processes, "cores", lambda: 2)
+    return lambda: monkeypatch.setattr(freezing, "MANY_PAIRS", 0)
+
+
+def test_other_processes_render_the_same_files_even_if_one_is_killed(
+    project, tmp_path, renderers, monkeypatch
+):
+    generate(project, 60)
+    alone = export(project, tmp_path / "alone", "trl-kto")
+    renderers()
+    monkeypatch.setattr(writing, "PROBE_SAMPLE", alone["blind_probe"]["pairs"])
+    children, start = [], processes.Child
+
+    def start_and_kill_the_first(**how):
+        children.append(start(**how))
+        children[0].process.kill()
+        return children[-1]
+
+    monkeypatch.setattr(processes, "Child", start_and_kill_the_first)
+    helped = export(project, tmp_path / "helped", "trl-kto")
+    assert len(children) == 4 and all(child.ended for child in children)
+    for summary in (alone, helped):
+        del summary["export"], summary["out"], summary["changes"], summary["checksums"]["README.md"]
+    assert helped == alone
+    assert StoredFile.objects.count() == 2 * len(list((tmp_path / "helped").iterdir()))

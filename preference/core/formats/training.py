@@ -18,29 +18,22 @@ LENGTH_STEP = 256
 _PLAIN = f"{string.ascii_letters} ".encode()
 
 
-class Lengths:
-    """What rows need of a trainer's `max_length`."""
-
-    def __init__(self) -> None:
-        self.max_length = DEFAULT_MAX_LENGTH  # holds every row, even with a tokenizer of few words
-        self.cut = 0  # rows that the default cuts before the answers differ
-
-    def add(self, prompt: Turns, chosen: str, rejected: str, rows: int) -> None:
-        texts = [turn["content"] for turn in prompt]
-        texts.append(chosen if len(chosen) >= len(rejected) else rejected)
-        data, template = " ".join(texts).encode(), TEMPLATE_TOKENS_A_TURN * len(texts)
-        fixed, room = DEFAULT_SYSTEM_TOKENS + template, DEFAULT_MAX_LENGTH - template
-        if fixed + len(data) > self.max_length:
-            # A digit or a mark may be a token, and so may each byte of a script that the tokenizer lacks.
-            rest = len(data.translate(None, _PLAIN))
-            if (tokens := fixed + rest + (len(data) - rest) // 3) > self.max_length:
-                self.max_length = -(-tokens // LENGTH_STEP) * LENGTH_STEP
-        # Even dense code and figures take two bytes a token, so most rows need no count.
-        if len(data) >= 2 * room:
-            texts[-1] = chosen[: Prefix.similarity(chosen, rejected)]
-            shared = " ".join(texts)
-            if len(shared.encode()) - len(prompt) >= 2 * room and approximate_tokens(shared) >= room:
-                self.cut += rows
+def length_needs(prompt: Turns, chosen: str, rejected: str) -> tuple[int, bool]:
+    """A `max_length` that holds the row, and whether the default cuts it before the answers differ."""
+    texts = [turn["content"] for turn in prompt]
+    texts.append(chosen if len(chosen) >= len(rejected) else rejected)
+    data, template = " ".join(texts).encode(), TEMPLATE_TOKENS_A_TURN * len(texts)
+    fixed, room = DEFAULT_SYSTEM_TOKENS + template, DEFAULT_MAX_LENGTH - template
+    # With a tokenizer of few words such as SmolLM2's, a digit or a mark may be a token,
+    # and so may each byte of a script that it lacks.
+    rest = len(data.translate(None, _PLAIN))
+    max_length = -(-(fixed + rest + (len(data) - rest) // 3) // LENGTH_STEP) * LENGTH_STEP
+    # Even dense code and figures take two bytes a token, so most rows need no count.
+    if len(data) < 2 * room:
+        return max_length, False
+    texts[-1] = chosen[: Prefix.similarity(chosen, rejected)]
+    shared = " ".join(texts)
+    return max_length, len(shared.encode()) - len(prompt) >= 2 * room and approximate_tokens(shared) >= room
 
 
 def kto_weights(desirable: int, undesirable: int) -> dict[str, float]:

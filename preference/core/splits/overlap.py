@@ -11,11 +11,10 @@ class Overlap:
         self._train = array("q")
         self._held_out: list[tuple[tuple[int, ...], int]] = []
 
-    def add(self, split: str, passages: Sequence[str], rows: int) -> None:
-        hashes = map(hash, map(str.strip, passages))
+    def add(self, split: str, hashes: Sequence[int], rows: int) -> None:
         if split == "train":
             self._train.extend(hashes)
-        elif passages:
+        elif hashes:
             self._held_out.append((tuple(hashes), rows))
 
     def rows_sharing(self) -> int:
