@@ -84,7 +84,6 @@ def write_export(job: Job) -> None:
             listing = "".join(f"{value}  {name}\n" for name, value in summary["checksums"].items())
             output.file("SHA256SUMS").write(listing.encode())
             stored = output.finish()
-            jobs.still_wanted(job)  # here, a stopped run keeps no file
         with jobs.finishing(job, Report):
             StoredFile.objects.bulk_update(stored, ["size"])
             run.files.exclude(pk__in=[file.pk for file in stored]).delete()

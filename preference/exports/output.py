@@ -90,12 +90,12 @@ class _Sink(io.RawIOBase):
 
 @contextmanager
 def opened(run: Run, folder: Path | None) -> Iterator[Output]:
-    """If the block fails or is interrupted, none of its files stays stored."""
+    """If the block fails, none of its files stays stored."""
     with ExitStack() as stack:
         output = Output(run, folder, stack)
         try:
             yield output
-        except BaseException:
+        except Exception:
             with suppress(OSError):
                 stack.close()
             with suppress(Error):

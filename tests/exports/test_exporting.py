@@ -16,11 +16,10 @@ from preference.core.formats import FORMATS
 from preference.core.probe import ProbePair, blind_probe
 from preference.documents import withdrawals
 from preference.exports import freezing, writing
-from preference.exports.choices import Choices
 from preference.models import StoredFile
 from preference.pairs import records
 from preference.projects import catalog
-from preference.runs import files, lifecycle, processes
+from preference.runs import files, processes
 from review import adjudication
 from tests.building import add_text, command, doubtful, generate, listed, load, row, work
 from tests.installation import MANUAL
@@ -320,12 +319,3 @@ def test_other_processes_render_the_same_files_even_if_one_is_killed(
         del summary["export"], summary["out"], summary["changes"], summary["checksums"]["README.md"]
     assert helped == alone
     assert StoredFile.objects.count() == 2 * len(list((tmp_path / "helped").iterdir()))
-
-
-def test_an_export_that_is_stopped_midway_keeps_no_file(project, monkeypatch):
-    load(project, map(row, range(5)))
-    run, summarise = freezing.start(project, Choices(format="trl-dpo")), freezing.summarise
-    monkeypatch.setattr(freezing, "summarise", lambda *given: lifecycle.stop(run) or summarise(*given))
-    work()
-    run.refresh_from_db()
-    assert (run.state, run.files.count()) == ("stopped", 0)
