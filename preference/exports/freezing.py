@@ -72,7 +72,7 @@ def write_export(job: Job) -> None:
         dropped, cues = dropped | more, cues + causes
     singles, unfit = unpaired.fit(run.project, choices, pairs, dropped, barred)
     with _folder(run, choices) as folder:
-        with opened(run, folder) as output:
+        with opened(job, folder) as output:
             writer = Writer(output, choices)
             writer.left_out += left_out
             _write_rows(writer, pairs, dropped, singles)

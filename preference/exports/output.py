@@ -14,8 +14,8 @@ from django.db import Error, connections
 
 from preference.db import sql
 from preference.db.locks import writing
-from preference.models import Run, StoredFile
-from preference.runs import files
+from preference.models import Job, StoredFile
+from preference.runs import files, jobs
 
 CHUNKS_UNDER_WAY = 6
 
@@ -23,8 +23,8 @@ CHUNKS_UNDER_WAY = 6
 class Output:
     """With a folder, the files are written there too."""
 
-    def __init__(self, run: Run, folder: Path | None, stack: ExitStack) -> None:
-        self.run, self.folder = run, folder
+    def __init__(self, job: Job, folder: Path | None, stack: ExitStack) -> None:
+        self._job, self.folder = job, folder
         self._stack, self._files = stack, dict[str, io.BufferedWriter]()
         self.sinks: dict[str, _Sink] = {}
         self._storing, self._packing = (stack.enter_context(ThreadPoolExecutor(1)) for _ in range(2))
@@ -35,8 +35,9 @@ class Output:
     def file(self, name: str) -> IO[bytes]:
         if name not in self._files:
             copy = self._stack.enter_context((self.folder / name).open("wb")) if self.folder else None
-            with writing(self.run.project_id):
-                stored = self.run.files.create(name=name)
+            with writing(self._job.run.project_id):
+                jobs.still_wanted(self._job)  # or it could join the files that a later attempt has finished
+                stored = self._job.run.files.create(name=name)
             self.sinks[name] = self._stack.enter_context(_Sink(self, stored, copy))
             self._files[name] = io.BufferedWriter(self.sinks[name], files.CHUNK_BYTES)
         return self._files[name]
@@ -89,16 +90,16 @@ class _Sink(io.RawIOBase):
 
 
 @contextmanager
-def opened(run: Run, folder: Path | None) -> Iterator[Output]:
-    """If the block fails, none of its files stays stored."""
+def opened(job: Job, folder: Path | None) -> Iterator[Output]:
+    """If the block fails or is interrupted, none of its files stays stored."""
     with ExitStack() as stack:
-        output = Output(run, folder, stack)
+        output = Output(job, folder, stack)
         try:
             yield output
-        except Exception:
+        except (Exception, KeyboardInterrupt):
             with suppress(OSError):
                 stack.close()
             with suppress(Error):
                 for sink in output.sinks.values():
-                    files.discard(run, sink.stored.pk)
+                    files.discard(job.run, sink.stored.pk)
             raise

@@ -6,6 +6,7 @@ import zipfile
 from collections import defaultdict
 from itertools import pairwise
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 import yaml
@@ -16,10 +17,11 @@ from preference.core.formats import FORMATS
 from preference.core.probe import ProbePair, blind_probe
 from preference.documents import withdrawals
 from preference.exports import freezing, writing
+from preference.exports.choices import Choices
 from preference.models import StoredFile
 from preference.pairs import records
 from preference.projects import catalog
-from preference.runs import files, processes
+from preference.runs import attempts, files, processes
 from review import adjudication
 from tests.building import add_text, command, doubtful, generate, listed, load, row, work
 from tests.installation import MANUAL
@@ -319,3 +321,28 @@ def test_other_processes_render_the_same_files_even_if_one_is_killed(
         del summary["export"], summary["out"], summary["changes"], summary["checksums"]["README.md"]
     assert helped == alone
     assert StoredFile.objects.count() == 2 * len(list((tmp_path / "helped").iterdir()))
+
+
+def test_an_attempt_that_another_has_overtaken_adds_no_file_to_the_export(project, tmp_path, monkeypatch):
+    load(project, map(row, range(3)))
+    run, settle = freezing.start(project, Choices(format="trl-dpo")), withdrawals.settle
+
+    def overtaken(project):
+        monkeypatch.setattr(withdrawals, "settle", settle)
+        attempts.release(run.jobs.all())
+        work()
+        monkeypatch.setattr(files, "discard", Mock())  # as if it were killed before it cleans up
+
+    monkeypatch.setattr(withdrawals, "settle", overtaken)
+    work()
+    command("export", "docs", "--again", run.pk, "--out", tmp_path / "out")
+    assert len(rows(tmp_path / "out")) == 3
+    assert run.files.count() == len(list((tmp_path / "out").iterdir()))
+
+
+def test_an_interrupted_export_leaves_no_part_of_its_files(project, tmp_path, monkeypatch):
+    load(project, map(row, range(3)))
+    monkeypatch.setattr(freezing, "summarise", Mock(side_effect=KeyboardInterrupt))
+    with pytest.raises(KeyboardInterrupt):
+        export(project, tmp_path / "out")
+    assert not StoredFile.objects.exists() and not (tmp_path / "out").exists()
