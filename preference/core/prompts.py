@@ -22,8 +22,12 @@ class Passage(NamedTuple):
     @property
     def source(self) -> str:
         """Where it is from, as a retriever would say: "Pump manual > Care > Filter"."""
-        parts = [self.title, *self.heading.split(HEADING_SEPARATOR)]
-        return HEADING_SEPARATOR.join(dict.fromkeys(filter(None, parts)))
+        return _source(self.title, self.heading)
+
+
+@lru_cache(maxsize=1024)
+def _source(title: str, heading: str) -> str:
+    return HEADING_SEPARATOR.join(dict.fromkeys(filter(None, [title, *heading.split(HEADING_SEPARATOR)])))
 
 
 class Prompt(NamedTuple):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from preference.core.digests import digest
 from preference.core.generation.builtin.context import Maker
 from preference.core.generation.builtin.index import Found, SpanIndex
+from preference.core.generation.builtin.shuffling import shuffled
 from preference.core.generation.builtin.usage import Usage
 from preference.core.language.questions.facts import Fact
 
@@ -36,7 +37,7 @@ def trials(
     `given_up` has the ids of makers, each with a fact that it is no longer tried on.
     """
     usable = [maker for maker in makers if turn <= maker.repeats]
-    positions = (n for n in rng.sample(range(len(index.spans)), len(index.spans)) if index.found[n])
+    positions = (n for n in shuffled(range(len(index.spans)), rng) if index.found[n])
     queue = [(usage.of_span(position), rank, position) for rank, position in enumerate(positions)]
     heapq.heapify(queue)
     left: dict[int, dict[Fact, list[Trial]]] = {}
@@ -47,8 +48,8 @@ def trials(
             continue
         if position not in left:
             left[position] = {}
-            for found in index.shuffled_facts(position, rng):
-                for maker in rng.sample(usable, len(usable)):
+            for found in shuffled(index.found[position], rng):
+                for maker in shuffled(usable, rng):
                     if (maker.id, found) not in given_up:
                         left[position].setdefault(found.fact, []).append(Trial(maker, found, turn))
         if not (waiting := left[position]):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from preference.core.filters.length_band import check_length_band
 from preference.core.generation.builtin.index import NEAR, PASSAGE_TOKENS, Found, SpanIndex
+from preference.core.generation.builtin.shuffling import shuffled
 from preference.core.generation.builtin.usage import Usage
 from preference.core.generation.cues import CueBalance
 from preference.core.generation.tasks import Unfit
@@ -90,7 +91,7 @@ class Context:
     def near_facts(self, any_section: bool = False) -> Iterator[Found]:
         """Facts from other sentences that have room for a pair, the nearest first."""
         spans, source, answer = self.near_spans(None, any_section), self.fact.source, self.fact.answer
-        facts = chain.from_iterable(self.index.shuffled_facts(n, self.rng) for n in spans)
+        facts = chain.from_iterable(shuffled(self.index.found[n], self.rng) for n in spans)
         uses, most = self.usage.of_fact, self.usage.most
         for found in islice(facts, _NEAR_FACTS):
             other = found.fact

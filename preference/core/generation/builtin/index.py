@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from preference.core.generation.builtin.shuffling import shuffled
 from preference.core.generation.builtin.span_facts import SpanFacts
 from preference.core.generation.tasks import SourceSpan
 from preference.core.language.questions.facts import Fact
@@ -49,9 +50,6 @@ class SpanIndex(SpanFacts):
             [Found(position, fact) for fact in self.facts(position)] if size <= PASSAGE_TOKENS else []
             for position, size in enumerate(self.sizes)
         ]
-
-    def shuffled_facts(self, position: int, rng: random.Random) -> list[Found]:
-        return rng.sample(found, len(found)) if (found := self.found[position]) else []
 
     def similar(self, position: int) -> list[int]:
         """The spans most like this one, in its language, without its copies."""
@@ -106,7 +104,7 @@ class SpanIndex(SpanFacts):
         room = PASSAGE_TOKENS - sum(self.sizes[n] for n in beside)
         similar, texts = self.similar(position), {self.spans[n].text for n in beside}
         picked: list[int] = []
-        for other in rng.sample(similar[:5], len(similar[:5])) + similar[5:NEAR]:
+        for other in shuffled(similar[:5], rng) + similar[5:NEAR]:
             if len(picked) >= count:
                 break
             if self.sizes[other] <= room and self.spans[other].text not in texts and fits(other):

@@ -5,6 +5,7 @@ from itertools import islice
 
 from preference.core.generation.builtin.context import Context, is_off_topic
 from preference.core.generation.builtin.index import Found
+from preference.core.generation.builtin.shuffling import shuffled
 from preference.core.generation.tasks import Unfit
 from preference.core.language.questions.facts import Role
 
@@ -41,7 +42,7 @@ def with_second_question(context: Context) -> list[Found]:
     choices.sort(key=lambda found: (sections[found.position] not in unused, uses[found.fact]))
     if (other := next(filter(fits, choices), None)) is None:
         raise Unfit("no second question is at hand")
-    return context.rng.sample([context.home, other], 2)
+    return shuffled([context.home, other], context.rng)
 
 
 def ask_both(context: Context, both: list[Found]) -> str:

@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
+from preference.core.generation.builtin.shuffling import shuffled
 from preference.core.language.editing import capitalised, replaced
 from preference.core.language.lexicon import usual_tag
 from preference.core.language.questions.specificity import has_placeholder
@@ -117,7 +118,7 @@ def near_figures(value: Value, sentence: str, rng: random.Random) -> Iterator[st
     """Up to eight, as round as this one, and as often above it as below. Not all of them are wrong."""
     if not shape_of(value, sentence) or value.kind in ("code", "name", "clock"):
         return
-    steps = [sign * size for size in rng.sample((1, 2, 3, 4), 4) for sign in rng.sample((1, -1), 2)]
+    steps = [sign * size for size in shuffled((1, 2, 3, 4), rng) for sign in shuffled((1, -1), rng)]
     yield from (text for text in _moved(value, steps) if text and text not in sentence)
 
 

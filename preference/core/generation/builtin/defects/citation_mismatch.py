@@ -2,6 +2,7 @@
 
 from preference.core.generation.builtin.context import Context, FactPair, Maker, may_answer
 from preference.core.generation.builtin.index import Found
+from preference.core.generation.builtin.shuffling import shuffled
 from preference.core.generation.builtin.two_questions import ask_both, with_second_question
 from preference.core.generation.tasks import Unfit
 from preference.core.schemas import Defect, Margin
@@ -27,9 +28,7 @@ def _miscited(context: Context, answering: list[Found], request: str, margin: Ma
     ]
     if not others:
         raise Unfit("there is no other passage to cite")
-    wrong = max(
-        context.rng.sample(others, len(others)), key=lambda n: context.balance.lead(retrieved.cite("", n))
-    )
+    wrong = max(shuffled(others, context.rng), key=lambda n: context.balance.lead(retrieved.cite("", n)))
     said = {found: context.say(found.fact) for found in answering}
     chosen, rejected = (
         " ".join(

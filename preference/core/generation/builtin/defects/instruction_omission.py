@@ -10,6 +10,7 @@ from preference.core.generation.builtin.context import (
     is_stand_in,
 )
 from preference.core.generation.builtin.index import Found
+from preference.core.generation.builtin.shuffling import shuffled
 from preference.core.generation.builtin.two_questions import ask_both, with_second_question
 from preference.core.generation.tasks import Unfit
 from preference.core.language.questions.facts import Role
@@ -25,7 +26,7 @@ def skipped_question(context: Context) -> list[FactPair]:
     choices = (
         (skipped, other)
         for other in context.near_facts()
-        for skipped in context.rng.sample(both, 2)
+        for skipped in shuffled(both, context.rng)
         if is_stand_in(other.fact, skipped.fact, _LEEWAY)
         and other.fact.question.role is not Role.TRUTH
         and other.fact.source not in sources

@@ -7,6 +7,7 @@ import re
 from preference.core.digests import digest
 from preference.core.generation.builtin.context import Context, FactPair, Maker
 from preference.core.generation.builtin.defects.subtle_factual_error import ORDERING, with_opposite
+from preference.core.generation.builtin.shuffling import shuffled
 from preference.core.generation.builtin.wrong_values import invented, with_number
 from preference.core.generation.tasks import Unfit
 from preference.core.language.questions.about_lists import column_name, row_name
@@ -119,7 +120,7 @@ def _other_row(context: Context) -> tuple[list[Fact], list[Value]]:
     ]
     if not rows or value.kind == "year":
         raise Unfit("the span has no table with figures to compare")
-    both = context.rng.sample([(fact, value), context.rng.choice(rows)], 2)
+    both = shuffled([(fact, value), context.rng.choice(rows)], context.rng)
     return [fact for fact, _ in both], [value for _, value in both]
 
 

@@ -6,6 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from preference.core.generation.builtin.context import Context, FactPair, Maker, may_answer
+from preference.core.generation.builtin.shuffling import shuffled
 from preference.core.generation.builtin.two_questions import ask_both, with_second_question
 from preference.core.generation.builtin.wrong_values import borrowed, is_wrong, near_figures, swapped
 from preference.core.generation.tasks import Unfit
@@ -90,7 +91,7 @@ def wrong_pick(context: Context) -> list[FactPair]:
     is_buried = following.count(" ") > 2 and not following.startswith((" to ", " for "))
     if " or " in question or " and " in question or is_buried:
         raise Unfit("the sentence makes no plain question with a choice")
-    choice = " or ".join(context.rng.sample([swap.value.text, swap.text], 2))
+    choice = " or ".join(shuffled([swap.value.text, swap.text], context.rng))
     at = question.index(swap.value.text)
     request = replaced(question, at, at + len(swap.value.text), choice)
     retrieved = context.retrieve([context.home], [swap.donor])

@@ -3,6 +3,7 @@
 import re
 
 from preference.core.generation.builtin.context import Context, FactPair, Maker, Retrieved, may_answer
+from preference.core.generation.builtin.shuffling import shuffled
 from preference.core.generation.tasks import Unfit
 from preference.core.language.questions.facts import Role
 from preference.core.language.questions.phrasing import to_asker
@@ -40,7 +41,7 @@ def needless_refusal(context: Context) -> list[FactPair]:
     said = context.say(fact)
     answer = retrieved.cite(said, home)
     matter = to_asker(fact.question.indirect)
-    refusals = (form.format(matter) for form in rng.sample(_REFUSALS, len(_REFUSALS)))
+    refusals = (form.format(matter) for form in shuffled(_REFUSALS, rng))
     refusal = next(
         (text for text in refusals if context.is_even(answer, text) and context.is_even(text, answer)), None
     )
