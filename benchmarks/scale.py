@@ -12,6 +12,7 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
+from benchmarks import json_lines
 from benchmarks.speed import manuals, material
 from benchmarks.speed.annotators import voting
 from benchmarks.speed.measuring import median_ms
@@ -124,8 +125,8 @@ def measure(tool, data, sizes, beside):
             with voting(tool, team) as busy["import"]:
                 took = last_import()
             yield size, f"`import` of {size - first:,}, while they vote", took
-        log = material.write(
-            material.logged_answers(data, size // PAIRS_AN_ANSWER), tool.folder / "log.jsonl"
+        log = json_lines.write(
+            tool.folder / "log.jsonl", material.logged_answers(data, size // PAIRS_AN_ANSWER)
         )
         last_run = tool.shell(LAST_IMPORT).strip()
         tool.run("correct", "bench", log)

@@ -7,6 +7,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
+from benchmarks import json_lines
 from benchmarks.speed import manuals, material
 from benchmarks.speed.measuring import median_ms, votes_a_second
 from benchmarks.speed.ours import Ours
@@ -28,7 +29,7 @@ COMMANDS = {"export": "Export", "stored": "Import, stored", "checked": "Import, 
 def review_and_export(tool, options, folder):
     found, data = {}, options.data
     tool.import_conversations(
-        material.write(material.conversation_pairs(data, CONVERSATIONS), folder / "conversations.jsonl")
+        json_lines.write(folder / "conversations.jsonl", material.conversation_pairs(data, CONVERSATIONS))
     )
     path = material.kept_pairs(data, options.pairs)
     found["stored"], found["checked"] = tool.import_pairs(path, CONVERSATIONS + options.pairs)
@@ -43,7 +44,8 @@ def review_and_export(tool, options, folder):
     found["vote"] = median_ms(tool.voter(alone), 30)
     found["rate"], found["errors"] = votes_a_second(list(map(tool.voter, team)), 8)
     if isinstance(tool, Ours):
-        tool.run("correct", "bench", material.write(material.logged_answers(data, 60), folder / "log.jsonl"))
+        log = json_lines.write(folder / "log.jsonl", material.logged_answers(data, 60))
+        tool.run("correct", "bench", log)
         # As between a person's corrections, the worker has time to check the last one's pair.
         found["correction"] = median_ms(tool.corrector(alone), 50, pause=0.2)
     tool.approve_the_rest()

@@ -1,10 +1,12 @@
 """Varied pairs of any number, recombined from the sentences of real texts."""
 
-import json
 import re
+import zlib
 from itertools import cycle
 from pathlib import Path
 from random import Random
+
+from benchmarks import json_lines
 
 CACHE = Path.home() / ".cache/knovaryn-benchmarks"
 FEWEST_TURNS = 7
@@ -15,8 +17,7 @@ DEFECTS = (
 
 def evidence_in(folder):
     files = (folder / "pairs" / f"{name}.jsonl" for name in ("bump", "summedits", "fool_me_twice"))
-    lines = (line for file in files for line in file.read_text().split("\n") if line)
-    return sorted({tuple(json.loads(line)["evidence"]) for line in lines})
+    return sorted({tuple(row["evidence"]) for file in files for row in json_lines.read(file)})
 
 
 def sentences_in(folder):
@@ -66,8 +67,8 @@ def with_other_word(text, rng):
 
 def logged_answers(folder, count):
     """Real conversations with their passages. Each answer has a word changed, so that no two are alike."""
-    lines = (folder / "conversations/logged_answers.jsonl").read_text().split("\n")
-    rows = [row for row in map(json.loads, filter(None, lines)) if len(row["prompt"]) >= FEWEST_TURNS]
+    logged = json_lines.read(folder / "conversations/logged_answers.jsonl")
+    rows = [row for row in logged if len(row["prompt"]) >= FEWEST_TURNS]
     rng, rows = Random(0), [row for row in rows if row["evidence"] and len(row["answer"]) > 200]
     for number, row in zip(range(count), cycle(rows)):
         answer = with_other_word(row["answer"], rng)
@@ -86,16 +87,12 @@ def conversation_pairs(folder, count):
         yield row | {"chosen": answer, "rejected": with_other_word(answer, rng)}
 
 
-def write(rows, path):
-    with path.open("w") as file:
-        file.writelines(json.dumps(row) + "\n" for row in rows)
-    return path
-
-
 def kept_pairs(folder, count, first=0):
     """A file that stays between runs, since a million pairs take a minute to make."""
-    path = CACHE / f"pairs-{first}-{count}.jsonl"
+    source = zlib.crc32("".join(sentences_in(folder)).encode())
+    path = CACHE / f"pairs-{source:08x}-{first}-{count}.jsonl"
     if not path.exists():
-        CACHE.mkdir(parents=True, exist_ok=True)
-        write(pairs(folder, count, seed=first, first=first), path.with_suffix(".part")).rename(path)
+        json_lines.write(path.with_suffix(".part"), pairs(folder, count, seed=first, first=first)).rename(
+            path
+        )
     return path
