@@ -15,8 +15,9 @@ from preference.models import Pair, Run
 
 
 def made_by(run: Run, work: Work) -> Q:
+    """No pair, for the unsaved run of an estimate."""
     first = work.number * POSITIONS_A_JOB
-    return Q(run=run, position__gte=first, position__lt=first + work.stored)
+    return Q(run_id=run.pk, position__gte=first, position__lt=first + work.stored)
 
 
 def pairs_on(span_ids: Sequence[int], run: Run, work: Work) -> QuerySet[Pair]:
