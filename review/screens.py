@@ -1,4 +1,4 @@
-"""Cards as HTML. Jinja renders them, since Django's templates would take a sixth of a vote's time."""
+"""Cards and rows of pairs as HTML. Jinja renders them in a fraction of the time of Django's templates."""
 
 from functools import cache
 from typing import Any, NamedTuple
@@ -17,14 +17,14 @@ class Screen(NamedTuple):
 
 def rendered(macro: str, *arguments: object) -> str:
     """A macro of `card.jinja`, as HTML that Django's templates take as safe too."""
-    html: str = getattr(_macros(), macro)(*arguments)
+    html: str = getattr(template("review/card.jinja").module, macro)(*arguments)
     return html
 
 
 @cache
-def _macros() -> Any:
+def template(name: str) -> Any:
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
     loader = FileSystemLoader(settings.ASSETS / "templates")
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
-    return environment.get_template("review/card.jinja").module
+    return environment.get_template(name)

@@ -1,3 +1,5 @@
+from collections.abc import Mapping, Sequence
+from typing import Any
 from urllib.parse import urlencode
 
 from django.contrib import messages
@@ -15,8 +17,11 @@ from preference.models import Pair, Project, Revision
 from preference.pairs import bulk_actions
 from preference.pairs.browsing import Filters, described
 from preference.pairs.tallies import HISTOGRAMS, Counts
+from preference.templatetags.display import words
 from preference.views.access import Request, lead_required
-from review import adjudication, cards, queue
+from review import adjudication, cards, queue, screens
+from review.excerpts import without_signs
+from review.templatetags.differences import difference
 
 PAGE = 50
 CHOICES = {
@@ -33,6 +38,19 @@ def _number(text: str | None) -> int:
     return int(text) if text and text.isdecimal() and len(text) < 19 else 0
 
 
+def _table(project: Project, rows: Sequence[Mapping[str, Any]]) -> str:
+    texts = Revision.objects.filter(pk__in=[row["revision_id"] for row in rows]).values_list(
+        "pk", Left("question", 200), "chosen", "rejected"
+    )
+    shown = {pk: (without_signs(question), difference(*answers)) for pk, question, *answers in texts}
+    html: str = screens.template("pairs/rows.jinja").render(
+        rows=[(row, codes(row["reasons"]), *shown[row["revision_id"]]) for row in rows],
+        base=f"{project.get_absolute_url()}pairs/",
+        words=words,
+    )
+    return html
+
+
 @lead_required
 def browse(request: Request, project: Project) -> HttpResponse:
     filters = Filters.read(request.GET.dict())
@@ -42,17 +60,13 @@ def browse(request: Request, project: Project) -> HttpResponse:
     # The ids first, which an index often has without the rows.
     found = Pair.objects.filter(pk__in=pairs.values("pk")[: PAGE + 1]).order_by(f"-{filters.order}")
     rows = list(found.values("pk", "revision_id", "state", "reasons", "defect", "tag"))
-    texts = Revision.objects.filter(pk__in=[row["revision_id"] for row in rows]).values_list(
-        "pk", Left("question", 200), "chosen", "rejected"
-    )
-    by_revision = {pk: text for pk, *text in texts}
     is_all = len(rows) <= PAGE and not before
     count, exact = (len(rows), True) if is_all else filters.count(project, rows[-1]["pk"] if rows else 0)
     context = {
         "project": project,
         "filters": filters.given,
         "query": urlencode(filters.given),
-        "rows": [(row, codes(row["reasons"]), *by_revision[row["revision_id"]]) for row in rows[:PAGE]],
+        "rows": _table(project, rows[:PAGE]) if rows else "",
         "older": rows[PAGE - 1][filters.order] if len(rows) > PAGE else None,
         "count": count,
         "exact": exact,
