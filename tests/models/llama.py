@@ -62,6 +62,10 @@ def serving(model):
     command = [server_program(), "-m", gguf(model), "--host", "127.0.0.1", "--port", str(port), "-c", "8192"]
     # Its threads spin while they wait for each other, so on a busy machine one is faster than two.
     command += ["--seed", "1", "--threads", str(max(1, (os.cpu_count() or 1) // 2))]
+    # So small a model may repeat itself for thousands of tokens, which takes ten minutes.
+    command += ["--dry-multiplier", "0.8", "--repeat-penalty", "1.1"]
+    # With a cached prompt the same seed gives another reply, so a retry would make the tests differ.
+    command += ["--no-cache-prompt", "--parallel", "1"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as server:
         try:
             _wait_for(f"http://127.0.0.1:{port}/health", server)
